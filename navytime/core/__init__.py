@@ -1,0 +1,1 @@
+"""Documents, calendar periods, interval relations and quadruples. Imports nothing else of ours."""

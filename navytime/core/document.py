@@ -1,0 +1,112 @@
+"""The one document model. Spans are half-open, in code points of the unchanged text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from navytime.core.parse import Parse
+from navytime.core.periods import Period
+from navytime.core.quadruple import Bounds, Quadruple
+
+DCT_ID = "t0"
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    """When an event happened, and why we think so. `evidence` holds ids of times and events."""
+
+    begin: Bounds
+    end: Bounds
+    to_dct: str = "unknown"
+    basis: str = "stated"
+    confidence: float = 1.0
+    evidence: tuple[str, ...] = ()
+
+    @property
+    def quadruple(self) -> Quadruple:
+        return Quadruple(self.begin, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A TimeML EVENT with its instance's attributes. None marks what a corpus leaves out."""
+
+    id: str
+    start: int
+    end: int
+    text: str
+    event_class: str | None = None
+    tense: str | None = None
+    aspect: str | None = None
+    polarity: str | None = None
+    status: str | None = None
+    confidence: float = 1.0
+    anchor: Anchor | None = None
+    # The id that TimeML links and some corpora use for this event.
+    instance: str | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Time:
+    """A TIMEX3. `first_day` and `last_day` are None unless the calendar can place it."""
+
+    id: str
+    start: int
+    end: int
+    text: str
+    type: str
+    value: str
+    first_day: date | None = None
+    last_day: date | None = None
+    mod: str | None = None
+    quant: str | None = None
+    freq: str | None = None
+    # The rule that found it.
+    rule: str | None = field(default=None, compare=False)
+
+    @property
+    def period(self) -> Period | None:
+        return Period(self.first_day, self.last_day) if self.first_day and self.last_day else None
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A TLINK: "source relation target", between ids of events and times."""
+
+    source: str
+    target: str
+    relation: str
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and its layers. Events and times are in text order; a stage returns a new document.
+
+    `dct` is the creation date and `dct_source` says where it came from: `document`, `option`
+    or `dateline`.
+    """
+
+    text: str
+    id: str = "document"
+    dct: date | None = None
+    dct_source: str | None = None
+    events: tuple[Event, ...] = ()
+    times: tuple[Time, ...] = ()
+    links: tuple[Link, ...] = ()
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    syntax: Parse | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def parse(self) -> Parse:
+        """The syntax, for the stages that cannot work without it."""
+        if self.syntax is None:
+            raise ValueError(f"{self.id} has not been parsed: call a parser's predict() first")
+        return self.syntax
+
+    @property
+    def periods(self) -> dict[str, Period]:
+        """The days of every time that has any, the creation time included, by id."""
+        creation = {DCT_ID: Period(self.dct, self.dct)} if self.dct else {}
+        return creation | {time.id: period for time in self.times if (period := time.period)}

@@ -1,0 +1,79 @@
+"""Cheng and Miyao's date quadruples, and the sub-level relations (SRs) between them."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navytime.core.periods import Period
+
+# The order of the columns in every SR distribution.
+SR_LABELS = ("before", "equal", "after", "vague")
+SR_NAMES = ("sr1", "sr2", "sr3", "sr4")
+
+
+class Bounds(NamedTuple):
+    """The earliest and latest day on which a point can lie. None is unknown."""
+
+    earliest: date | None = None
+    latest: date | None = None
+
+    def relation_to(self, other: "Bounds") -> str:
+        """The sub-level relation, by Table 2 of the paper."""
+        if self == other:
+            return "equal"
+        if self.earliest and other.latest and self.earliest >= other.latest != self.latest:
+            return "after"
+        if self.latest and other.earliest and self.latest <= other.earliest != self.earliest:
+            return "before"
+        return "vague"
+
+
+class Quadruple(NamedTuple):
+    """When something began and ended, in whole days."""
+
+    begin: Bounds = Bounds()
+    end: Bounds = Bounds()
+
+    @classmethod
+    def spanning(cls, period: Period) -> "Quadruple":
+        """Lasting from the first day of `period` to its last."""
+        return cls(Bounds(period.first, period.first), Bounds(period.last, period.last))
+
+    @classmethod
+    def within(cls, earliest: date | None, latest: date | None) -> "Quadruple":
+        """Some time from `earliest` to `latest`."""
+        return cls(Bounds(earliest, latest), Bounds(earliest, latest))
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether some begin and end satisfy all four bounds."""
+        return (
+            in_order(*self.begin)
+            and in_order(*self.end)
+            and in_order(self.begin.earliest, self.end.latest)
+        )
+
+    def sub_relations(self, time: "Quadruple") -> tuple[str, ...]:
+        """SR1 to SR4: begin to begin, begin to end, end to begin, end to end."""
+        return tuple(own.relation_to(other) for own in self for other in time)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """What one classifier believes about an event's begin and end, relative to one time.
+
+    `probabilities` has a row for each of SR1 to SR4 and a column for each of `SR_LABELS`.
+    """
+
+    event: str
+    time: str
+    probabilities: NDArray[np.float32]
+    source: Literal["sr", "links"]
+
+
+def in_order(earlier: date | None, later: date | None) -> bool:
+    """False only if both days are known and the wrong way round."""
+    return earlier is None or later is None or earlier <= later

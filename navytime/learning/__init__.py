@@ -1,0 +1,1 @@
+"""From feature templates to sparse matrices, MaxEnt classifiers, and their files."""

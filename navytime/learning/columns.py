@@ -1,0 +1,69 @@
+"""Attribute values for many rows at once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from navytime.core.parse import Indices
+
+Keys = NDArray[np.uint64]
+NOTHING = "<none>"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value for each row, as codes into `values`, whose hashes are `keys`.
+
+    A bag has any number of values for each row: row i owns `codes[offsets[i]:offsets[i + 1]]`.
+    """
+
+    values: list[str]
+    keys: Keys
+    codes: Indices
+    offsets: Indices | None = None
+
+    @classmethod
+    def of(cls, values: Iterable[object]) -> "Column":
+        """One value for each row."""
+        index: dict[object, int] = {NOTHING: 0}
+        codes = np.array([index.setdefault(value, len(index)) for value in values], dtype=np.intp)
+        names = list(map(str, index))
+        keys = [xxh3_64_intdigest(name.encode(errors="replace")) for name in names]
+        return cls(names, np.array(keys, dtype=np.uint64), codes)
+
+    @classmethod
+    def bag(cls, rows: Sequence[Sequence[object]]) -> "Column":
+        """Several values for each row."""
+        offsets = np.cumsum([0, *map(len, rows)], dtype=np.intp)
+        return replace(cls.of(chain.from_iterable(rows)), offsets=offsets)
+
+    def gather(self, rows: Indices) -> tuple[Indices | None, Indices]:
+        """The codes in `rows`, and for a bag, which of `rows` owns each. Row -1 has nothing."""
+        if self.offsets is None:
+            return None, np.where(rows < 0, 0, self.codes[rows])
+        sizes = np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows])
+        owners, positions = expand(self.offsets[rows], sizes)
+        return owners, self.codes[positions]
+
+    def take(self, rows: Indices) -> "Column":
+        """The column for a table whose rows are `rows` of this one."""
+        owners, codes = self.gather(rows)
+        offsets = None if owners is None else owners.searchsorted(np.arange(len(rows) + 1))
+        return Column(self.values, self.keys, codes, offsets)
+
+    def tolist(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+
+def expand(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
+    """Every number in each range, after the index of its range.
+
+    >>> [part.tolist() for part in expand(np.array([5, 9]), np.array([2, 1]))]
+    [[0, 0, 1], [5, 6, 9]]
+    """
+    owners = np.repeat(np.arange(len(starts)), sizes)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners]

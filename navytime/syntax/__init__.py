@@ -1,0 +1,1 @@
+"""Tokens, sentences, tags, dependencies, phrase trees and the lexicon."""

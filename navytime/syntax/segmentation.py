@@ -1,0 +1,139 @@
+"""Cut raw text into tokens and sentences, whatever its layout.
+
+Sentences are found by rule, before parsing: a parser trained on web text breaks news at
+quotation marks and runs headlines into the story.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from spacy.attrs import IDX, LENGTH
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.tokenizer import Tokenizer
+
+# spaCy's tokenizer is quadratic in the length of a run without spaces, and the parser's
+# memory grows with the length of a sentence.
+MAX_RUN = 100
+MAX_SENTENCE = 250
+
+_RUN = re.compile(rf"[^\s\x00-\x1f\ufeff\u200b]{{1,{MAX_RUN}}}")
+_LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
+_BULLET = re.compile(r"(?:[-*•–·▪]|\d{1,2}[.)])\s")
+_STOP = re.compile(r"[.!?…]+")
+_CLOSERS = frozenset({'"', "'", ")", "]"})
+_TITLES = frozenset({"mr.", "mrs.", "ms.", "dr."})
+_CONTINUERS = frozenset(
+    "a an the of to in on at by for from with and or but that as than is are was were".split()
+)
+
+# Typographic variants, as the treebank spells them.
+_PLAIN_CHARACTERS = str.maketrans("“”„‘’`–‑", "\"\"\"'''--")
+_PLAIN_WORDS = {"''": '"', "—": "--", "_": "--", "…": "..."}
+
+
+@dataclass(frozen=True)
+class Segments:
+    """A text's tokens, in plain spelling, and the first token of each sentence."""
+
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+    sentence_starts: list[int]
+
+    @property
+    def spaces(self) -> list[bool]:
+        """Whether white space, or the end of the text, follows each token."""
+        return [end != start for end, start in zip(self.ends, [*self.starts[1:], -1], strict=False)]
+
+
+def plain_spelling(word: str) -> str:
+    """One spelling for all the ways to type a quotation mark or a dash."""
+    word = word.translate(_PLAIN_CHARACTERS)
+    return _PLAIN_WORDS.get(word, word)
+
+
+def segment(text: str, tokenizer: Tokenizer) -> Segments:
+    """Tokenize `text` and find its sentences. White space is never a token."""
+    words, starts, ends = _tokenize(text, tokenizer)
+    forced = set(np.searchsorted(starts, list(_deliberate_breaks(text))).tolist())
+    forced.update(_sentence_openings(words, starts, ends))
+    bounds = sorted({0, len(words), *forced})
+    sentence_starts = [
+        first for start, end in pairwise(bounds) for first in range(start, end, MAX_SENTENCE)
+    ]
+    return Segments(words, starts, ends, sentence_starts)
+
+
+def _tokenize(text: str, tokenizer: Tokenizer) -> tuple[list[str], list[int], list[int]]:
+    runs = list(_RUN.finditer(text))
+    if not runs:
+        return [], [], []
+    # One space between runs: the tokenizer then makes no white-space tokens.
+    spaced = " ".join([run[0] for run in runs])
+    run_starts, run_ends = np.array([run.span() for run in runs]).T
+    spaced_starts = np.concatenate([[0], np.cumsum(run_ends - run_starts + 1)[:-1]])
+    offsets, lengths = tokenizer(spaced).to_array([IDX, LENGTH]).astype(np.int64).T
+    run = np.searchsorted(spaced_starts, offsets, side="right") - 1
+    starts = offsets + (run_starts - spaced_starts)[run]
+    first, last = starts.tolist(), (starts + lengths).tolist()
+    written = [text[start:end] for start, end in zip(first, last, strict=True)]
+    plain = {word: plain_spelling(word) for word in set(written)}
+    return [plain[word] for word in written], first, last
+
+
+def _deliberate_breaks(text: str) -> Iterator[int]:
+    """Offsets of the lines that follow a headline, a list item or a paragraph's end."""
+    lines = list(_LINE.finditer(text))
+    for index, (above, below) in enumerate(pairwise(lines)):
+        blank_line_between = len(f".{text[above.end() : below.start()]}.".splitlines()) > 2
+        width = max(len(line[0]) for line in lines[max(index - 2, 0) : index + 4])
+        if _is_deliberate_break(above[0], below[0], width, blank_line_between):
+            yield below.start()
+
+
+def _is_deliberate_break(above: str, below: str, width: int, blank_line_between: bool) -> bool:
+    last, first = above.rsplit(maxsplit=1)[-1], below.split(maxsplit=1)[0]
+    if first[0].islower():
+        return blank_line_between and last[-1] in ".!?"
+    if last in _CONTINUERS or (last[-1] == "," and not blank_line_between):
+        return False
+    if blank_line_between or _BULLET.match(below):
+        return True
+    if last.lower() in _TITLES:
+        return False
+    # Wrapping breaks a line only where the next word would not have fitted.
+    had_room = len(above) + len(first) < 0.75 * width
+    return had_room or _is_opener(first) or (above.isupper() and not below.isupper())
+
+
+def _is_opener(word: str) -> bool:
+    """Whether the capital on `word` can only mean that a sentence starts there."""
+    lower = word.lower()
+    return word.istitle() and lower in STOP_WORDS and lower not in {"i", "may", "first", "will"}
+
+
+def _sentence_openings(words: list[str], starts: list[int], ends: list[int]) -> Iterator[int]:
+    for index, word in enumerate(words):
+        if word[-1] not in ".!?":
+            continue
+        after = index + 1
+        while after < len(words) and words[after] in _CLOSERS and starts[after] == ends[after - 1]:
+            after += 1
+        if after < len(words) and _opens_sentence(word, words[after], after > index + 1):
+            yield after
+
+
+def _opens_sentence(mark: str, following: str, closed_quote: bool) -> bool:
+    if following[0] in ",;:.!?":
+        return False
+    if mark == "." and not closed_quote:
+        return True
+    if _STOP.fullmatch(mark) or closed_quote:
+        return not following[0].islower()
+    is_initial = len(mark) == 2
+    return not is_initial and (
+        _is_opener(following) or following == '"' or following.lower() in _TITLES
+    )

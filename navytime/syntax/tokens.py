@@ -1,0 +1,150 @@
+"""The tokens of a batch of parsed documents, and the attributes that templates can ask of them."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from navytime.core.document import Document
+from navytime.core.parse import Indices
+from navytime.learning.columns import Column
+from navytime.learning.tables import Table, Values, attribute, step
+from navytime.syntax.lexicon import Entry, look_up
+
+
+def _join(arrays: Iterable[Indices], offsets: Iterable[int]) -> Indices:
+    """Concatenate index arrays, shifting each by its offset; -1 stays -1."""
+    shifted = [np.where(a < 0, -1, a + offset) for a, offset in zip(arrays, offsets, strict=False)]
+    return np.concatenate([np.empty(0, np.intp), *shifted])
+
+
+class Tokens(Table):
+    """Tokens, sentences and phrases are numbered through the whole batch.
+
+    Document d owns the tokens from `offsets[d]` to `offsets[d + 1]`. Sentence numbers skip
+    between documents, so that a sentence's neighbours are never in another document.
+    """
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        parses = [document.parse for document in documents]
+        self.offsets: list[int] = np.cumsum([0, *map(len, parses)]).tolist()
+        self.words = list(chain.from_iterable(parse.words for parse in parses))
+        self.tags = list(chain.from_iterable(parse.tags for parse in parses))
+        self.relations = list(chain.from_iterable(parse.relations for parse in parses))
+        self.heads = _join((parse.heads for parse in parses), self.offsets)
+        spaced = [offset + 1000 * index for index, offset in enumerate(self.offsets)]
+        self.sentences = _join((parse.sentences for parse in parses), spaced)
+        trees = [parse.phrases for parse in parses]
+        first_phrases = np.cumsum([0, *(len(tree.labels) for tree in trees)]).tolist()
+        self.phrase_labels = list(chain.from_iterable(tree.labels for tree in trees))
+        self.phrase_parents = _join((tree.parents for tree in trees), first_phrases)
+        self.token_parents = _join((tree.token_parents for tree in trees), first_phrases)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def lower(self) -> list[str]:
+        return [word.lower() for word in self.words]
+
+    @cached_property
+    def dependents(self) -> list[list[int]]:
+        # Roots land in a spare last list.
+        dependents: list[list[int]] = [[] for _ in range(len(self) + 1)]
+        for token, head in enumerate(self.heads.tolist()):
+            dependents[head].append(token)
+        return dependents[:-1]
+
+    @cached_property
+    def _entries(self) -> tuple[list[Entry], Indices]:
+        index: dict[tuple[str, str], int] = {}
+        words = zip(self.lower, self.tags, strict=True)
+        rows = np.array([index.setdefault(word, len(index)) for word in words], dtype=np.intp)
+        return look_up(list(index)), rows
+
+    def _from_lexicon(self, field: str) -> Column:
+        entries, rows = self._entries
+        return Column.of([getattr(entry, field) for entry in entries]).take(rows)
+
+    def shifted(self, distance: int) -> Indices:
+        """For each token, the one `distance` places on in its sentence, or -1."""
+        others = np.arange(len(self)) + distance
+        inside = (others >= 0) & (others < len(self))
+        return np.where(inside & (self.sentences[others * inside] == self.sentences), others, -1)
+
+    @step()
+    def prev(self) -> tuple[Table, Indices]:
+        return self, self.shifted(-1)
+
+    @step()
+    def next(self) -> tuple[Table, Indices]:
+        return self, self.shifted(1)
+
+    @step()
+    def head(self) -> tuple[Table, Indices]:
+        return self, self.heads
+
+    @attribute
+    def word(self) -> Values:
+        """In lower case."""
+        return self.lower
+
+    @attribute
+    def tag(self) -> Values:
+        return self.tags
+
+    @attribute
+    def relation(self) -> Values:
+        """The dependency relation to the head."""
+        return self.relations
+
+    @attribute
+    def lemma(self) -> Values:
+        return self._from_lexicon("lemma")
+
+    @attribute
+    def synset(self) -> Values:
+        """WordNet's first sense."""
+        return self._from_lexicon("synset")
+
+    @attribute
+    def supersense(self) -> Values:
+        """The first sense's broad class, such as `verb.motion`."""
+        return self._from_lexicon("supersense")
+
+    @attribute
+    def wordnet_event(self) -> Values:
+        """Whether a sense of this noun descends from WordNet's `event`."""
+        return self._from_lexicon("is_event")
+
+    @attribute
+    def parse_path(self) -> Values:
+        """The phrases from the token up to the root."""
+        paths: dict[int, str] = {-1: "ROOT"}
+        parents = self.phrase_parents.tolist()
+        token_parents = self.token_parents.tolist()
+        for phrase in token_parents:
+            unnamed = []
+            while phrase not in paths:
+                unnamed.append(phrase)
+                phrase = parents[phrase]
+            for phrase in reversed(unnamed):
+                paths[phrase] = f"{self.phrase_labels[phrase]}/{paths[parents[phrase]]}"
+        return [paths[phrase] for phrase in token_parents]
+
+    def _of_dependents(self, values: Iterable[object]) -> Column:
+        """A bag for each token, of the values that its dependents have."""
+        column = Column.of(values)
+        order = np.argsort(self.heads, kind="stable")
+        offsets = self.heads[order].searchsorted(np.arange(len(self) + 1))
+        return Column(column.values, column.keys, column.codes[order], offsets)
+
+    @attribute
+    def dependent_relations(self) -> Values:
+        return self._of_dependents(self.relations)
+
+    @attribute
+    def dependent_edges(self) -> Values:
+        """Each dependent, as its relation and word."""
+        return self._of_dependents(map("{}>{}".format, self.relations, self.lower))
