@@ -1,0 +1,77 @@
+"""The stage that finds time expressions and gives them values and days."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from navytime.core.document import Document
+from navytime.core.errors import UsageError, check_choice
+from navytime.times import clocks, dates, durations, festivals, fiscal, numerals, ranges, relative
+from navytime.times.grammar import Grammar
+from navytime.times.mentions import Mention, Page
+from navytime.times.resolution import Found, Resolver
+from navytime.times.rules import Rule, rules_in
+from navytime.times.traps import stands_alone
+
+FISCAL_MODES = ("always", "earnings", "never")
+RULES = rules_in(numerals, fiscal, clocks, festivals, dates, relative, durations, ranges)
+
+
+@lru_cache(maxsize=8)
+def _grammar(extra: tuple[Rule, ...]) -> Grammar:
+    return Grammar(RULES, extra)
+
+
+class TimeTagger:
+    """Finds TIMEX3s in parsed documents. It has nothing to fit.
+
+    `fiscal` says where "a year ago" and "the quarter" mean the quarter just reported: `always`,
+    in `earnings` reports, or `never`. `day_first` reads 03/04/2021 as 3 April, unless the
+    document's other dates show otherwise. `fiscal_year_start` is a month, 1 to 12. `rules` are
+    tried before the built-in ones.
+    """
+
+    def __init__(
+        self,
+        *,
+        fiscal: str = "earnings",
+        day_first: bool = False,
+        fiscal_year_start: int | None = None,
+        rules: Iterable[Rule] = (),
+    ) -> None:
+        check_choice("fiscal", fiscal, FISCAL_MODES)
+        check_choice("day_first", day_first, (False, True))
+        if fiscal_year_start is not None:
+            check_choice("fiscal_year_start", fiscal_year_start, range(1, 13))
+        self.rules = tuple(rules) if isinstance(rules, Iterable) else (rules,)
+        for rule in self.rules:
+            if not isinstance(rule, Rule):
+                raise UsageError(f"rules must be made by navytime.times.rule; got {rule!r}")
+        if self.rules:
+            # A faulty pattern should fail here, not at the first document.
+            _grammar(self.rules)
+        self._resolver = Resolver(fiscal, day_first, fiscal_year_start and int(fiscal_year_start))
+
+    def predict(self, documents: Iterable[Document]) -> list[Document]:
+        """Replace the layer of times."""
+        grammar = _grammar(self.rules)
+        return [
+            replace(each, times=self._resolver.resolve(list(_find(grammar, each)), each.dct))
+            for each in documents
+        ]
+
+
+def _find(grammar: Grammar, document: Document) -> Iterator[Found]:
+    """The leftmost, longest candidates whose conditions hold."""
+    page = Page(document)
+    for offset, candidates in grammar.scan(page):
+        reached = 0
+        for start, end, rule, spans in candidates:
+            if start < reached:
+                continue
+            whole = Mention.at(page, offset + start, offset + end)
+            if (rule.only_if is None or rule.only_if(whole)) and stands_alone(whole):
+                reached = end
+                for span in spans:
+                    mention = Mention.at(page, offset + span.start, offset + span.end)
+                    yield Found(mention, span.reading, rule.name)
