@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from xxhash import xxh3_64_hexdigest
+
 from navytime.core.parse import Parse
 from navytime.core.periods import Period
 from navytime.core.quadruple import Bounds, Quadruple
@@ -41,6 +43,8 @@ class Event:
     aspect: str | None = None
     polarity: str | None = None
     status: str | None = None
+    # The word that shows why the event is not simply asserted.
+    cue: str | None = None
     confidence: float = 1.0
     anchor: Anchor | None = None
     # The id that TimeML links and some corpora use for this event.
@@ -62,6 +66,8 @@ class Time:
     mod: str | None = None
     quant: str | None = None
     freq: str | None = None
+    # Whether the days are the calendar's, for a fiscal period whose own are not known.
+    approximate: bool = False
     # The rule that found it.
     rule: str | None = field(default=None, compare=False)
 
@@ -104,6 +110,17 @@ class Document:
         if self.syntax is None:
             raise ValueError(f"{self.id} has not been parsed: call a parser's predict() first")
         return self.syntax
+
+    @property
+    def mentions(self) -> list[Event | Time]:
+        """The events and times together, in text order."""
+        mentions: list[Event | Time] = [*self.times, *self.events]
+        return sorted(mentions, key=lambda mention: (mention.start, -mention.end))
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the text that survives changes in white space."""
+        return xxh3_64_hexdigest("".join(self.text.split()).encode(errors="replace"))
 
     @property
     def periods(self) -> dict[str, Period]:

@@ -12,6 +12,7 @@ from navytime.core.periods import Period
 # The order of the columns in every SR distribution.
 SR_LABELS = ("before", "equal", "after", "vague")
 SR_NAMES = ("sr1", "sr2", "sr3", "sr4")
+Source = Literal["sr", "links"]
 
 
 class Bounds(NamedTuple):
@@ -56,6 +57,22 @@ class Quadruple(NamedTuple):
             and in_order(self.begin.earliest, self.end.latest)
         )
 
+    def relation_to_day(self, day: date) -> str:
+        """`on`, `spans`, `before`, `after` or `unknown`. Before and after include the day."""
+        if self == Quadruple.within(day, day):
+            return "on"
+        if (
+            self.begin.latest
+            and self.end.earliest
+            and self.begin.latest <= day <= self.end.earliest
+        ):
+            return "spans"
+        if self.end.latest and self.end.latest <= day:
+            return "before"
+        if self.begin.earliest and self.begin.earliest >= day:
+            return "after"
+        return "unknown"
+
     def sub_relations(self, time: "Quadruple") -> tuple[str, ...]:
         """SR1 to SR4: begin to begin, begin to end, end to begin, end to end."""
         return tuple(own.relation_to(other) for own in self for other in time)
@@ -71,7 +88,7 @@ class Evidence:
     event: str
     time: str
     probabilities: NDArray[np.float32]
-    source: Literal["sr", "links"]
+    source: Source
 
 
 def in_order(earlier: date | None, later: date | None) -> bool:

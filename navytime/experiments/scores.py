@@ -66,7 +66,8 @@ def score_document(gold: Document, system: Document) -> dict[str, Counts]:
     def count_times(key: Callable[[Time], object]) -> Counts:
         return _agreement(times, key, len(gold.times), len(system.times))
 
-    gold_ids = {ours.id: theirs.id for theirs, ours in [*events, *times]} | {DCT_ID: DCT_ID}
+    gold_ids = {DCT_ID: DCT_ID} | {ours.id: theirs.id for theirs, ours in events}
+    gold_ids |= {ours.id: theirs.id for theirs, ours in times}
     counts = {
         "event": count_events(lambda event: True),
         "class": count_events(lambda event: event.event_class),

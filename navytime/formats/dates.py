@@ -26,7 +26,8 @@ _DATELINE = re.compile(
             | \d{{4}} [-/.] \d\d? [-/.] \d\d?
             | \d\d? [-/.] \d\d? [-/.] \d{{4}} )
     # What may follow: the end of the line, a clock time, an agency or a separator.
-    (?: \.?\s*$ | (?:T|,?\s+(?:at\s)?) \d\d?[:.]\d\d | \s* (?:[|·•)]|[(/][a-z]|(?:[–—_]|--|-\s)(?!\s*\d)) )
+    (?: \.?\s*$ | (?:T|,?\s+(?:at\s)?) \d\d?[:.]\d\d
+      | \s* (?:[|·•)]|[(/][a-z]|(?:[–—_]|--|-\s)(?!\s*\d)) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

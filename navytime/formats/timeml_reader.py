@@ -22,7 +22,7 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     Annotations that cannot be kept are counted in `skipped`, by reason.
     """
     skipped = Counter() if skipped is None else skipped
-    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)  # type: ignore[arg-type]
+    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
@@ -37,10 +37,10 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
 
     events = list(_events(root, text, spans, skipped))
     times = list(_times(text, spans, dct))
-    ids = {mention.id: mention.id for mention in (*events, *times)}
-    if len(ids) < len(events) + len(times):
-        counts = Counter(mention.id for mention in (*events, *times))
-        raise InputError(f"the id {counts.most_common(1)[0][0]!r} is used twice")
+    names = [event.id for event in events] + [time.id for time in times]
+    ids = {name: name for name in names}
+    if len(ids) < len(names):
+        raise InputError(f"the id {Counter(names).most_common(1)[0][0]!r} is used twice")
     creation_id = DCT_ID if creation is None else creation.get("tid", DCT_ID)
     if DCT_ID in ids:
         raise InputError(f"the id {DCT_ID!r} is kept for the creation time; renumber that TIMEX3")
@@ -118,10 +118,14 @@ def _anchor(tanchor: str | None, skipped: Counter[str]) -> Anchor | None:
     if tanchor is None:
         return None
     try:
-        return Anchor(*read_tanchor(tanchor))
+        quadruple = read_tanchor(tanchor)
     except ValueError:
         skipped["unreadable anchors"] += 1
         return None
+    if not quadruple.is_possible:
+        # Scoring keeps them, as the published figures do.
+        skipped["impossible anchors (in training only)"] += 1
+    return Anchor(*quadruple)
 
 
 def _times(text: str, spans: list[Span], dct: date | None) -> Iterator[Time]:
@@ -137,7 +141,8 @@ def _times(text: str, spans: list[Span], dct: date | None) -> Iterator[Time]:
             text[start:end],
             element.get("type", ""),
             value,
-            *(period or (None, None)),
+            first_day=period.first if period else None,
+            last_day=period.last if period else None,
             mod=mod,
             quant=element.get("quant"),
             freq=element.get("freq"),

@@ -13,6 +13,7 @@ import xxhash
 from numpy.typing import NDArray
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
 from spacy.language import Language
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from thinc.api import use_ops
 
@@ -57,6 +58,11 @@ class BuiltinParser:
         with use_ops("numpy", use_blis=False):
             return spacy.load(self.folder, exclude=["vocab"])
 
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        labels = [label for own in self._nlp.pipe_labels.values() for label in own]
+        return {get_string_id(label): label.replace("ROOT", "root") for label in labels}
+
     def predict(self, documents: Iterable[Document]) -> list[Document]:
         """Add the syntax layer."""
         documents = list(documents)
@@ -91,14 +97,12 @@ class BuiltinParser:
                 cuts.append(start)
         for start, end in pairwise([*cuts, size]):
             chunk = Doc(self._nlp.vocab, segments.words[start:end], spaces[start:end])
-            yield chunk.from_array([SENT_START], openings[start:end].view(np.uint64))
+            yield chunk.from_array([SENT_START], openings[start:end].view(np.uint64))  # type: ignore[arg-type]
 
     def _assemble(self, segments: Segments, table: NDArray[np.uint64]) -> Parse:
         tag_ids, relation_ids, offsets = table.T
-        names = {key: self._nlp.vocab.strings[key] for key in np.unique(table[:, :2]).tolist()}
-        names[self._nlp.vocab.strings["ROOT"]] = "root"
-        tags = [names[key] for key in tag_ids.tolist()]
-        relations = [names[key] for key in relation_ids.tolist()]
+        tags = [self._labels[key] for key in tag_ids.tolist()]
+        relations = [self._labels[key] for key in relation_ids.tolist()]
         tokens = np.arange(len(table))
         heads = np.where(offsets == 0, -1, tokens + offsets.astype(np.intp))
         return Parse(

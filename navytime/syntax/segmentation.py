@@ -19,7 +19,7 @@ from spacy.tokenizer import Tokenizer
 MAX_RUN = 100
 MAX_SENTENCE = 250
 
-_RUN = re.compile(rf"[^\s\x00-\x1f\ufeff\u200b]{{1,{MAX_RUN}}}")
+_RUN = re.compile(rf"[^\s\x00-\x1f\ufeff\u200b\ud800-\udfff]{{1,{MAX_RUN}}}")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
 _BULLET = re.compile(r"(?:[-*•–·▪]|\d{1,2}[.)])\s")
 _STOP = re.compile(r"[.!?…]+")

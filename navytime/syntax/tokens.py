@@ -1,13 +1,13 @@
 """The tokens of a batch of parsed documents, and the attributes that templates can ask of them."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 
 from navytime.core.document import Document
-from navytime.core.parse import Indices
+from navytime.core.parse import Indices, Parse
 from navytime.learning.columns import Column
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax.lexicon import Entry, look_up
@@ -26,8 +26,7 @@ class Tokens(Table):
     between documents, so that a sentence's neighbours are never in another document.
     """
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        parses = [document.parse for document in documents]
+    def __init__(self, parses: Sequence[Parse]) -> None:
         self.offsets: list[int] = np.cumsum([0, *map(len, parses)]).tolist()
         self.words = list(chain.from_iterable(parse.words for parse in parses))
         self.tags = list(chain.from_iterable(parse.tags for parse in parses))
@@ -148,3 +147,12 @@ class Tokens(Table):
     def dependent_edges(self) -> Values:
         """Each dependent, as its relation and word."""
         return self._of_dependents(map("{}>{}".format, self.relations, self.lower))
+
+
+# The stages see a batch one after another, and share its columns through this.
+_shared_tokens = lru_cache(maxsize=1)(Tokens)
+
+
+def tokens_of(documents: Iterable[Document]) -> Tokens:
+    """The token table of parsed documents."""
+    return _shared_tokens(tuple(document.parse for document in documents))

@@ -15,9 +15,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import fix_random_seed, minibatch
 from spacy.vocab import Vocab
-from thinc.api import Adam, use_ops
+from thinc.api import Adam, fix_random_seed
 
 from navytime.syntax.segmentation import plain_spelling, segment
 
@@ -31,12 +30,13 @@ def read_treebank(path: Path, vocab: Vocab) -> list[Doc]:
     """The sentences of a CoNLL-U file, a few to a `Doc`, as the parser meets them later."""
     with path.open(encoding="utf-8") as lines:
         sentences = [_sentence_doc(sentence, vocab) for sentence in conllu.parse_incr(lines)]
-    return [Doc.from_docs(group) for group in minibatch(sentences, SENTENCES_PER_EXAMPLE)]
+    starts = range(0, len(sentences), SENTENCES_PER_EXAMPLE)
+    return [Doc.from_docs(sentences[start : start + SENTENCES_PER_EXAMPLE]) for start in starts]
 
 
 def _sentence_doc(sentence: conllu.TokenList, vocab: Vocab) -> Doc:
     tokens = [token for token in sentence if isinstance(token["id"], int)]
-    unspaced = set()
+    unspaced: set[int] = set()
     for token in sentence:
         number = token["id"]
         if isinstance(number, tuple) and number[1] == "-":
@@ -78,7 +78,7 @@ def _unlabelled(texts: Iterable[str], teacher: Language) -> Iterator[Doc]:
             yield Doc(teacher.vocab, words=segments.words[start:end], spaces=spaces[start:end])
 
 
-def blank_pipeline(width: int, depth: int) -> Language:
+def blank_pipeline(*, width: int, depth: int, hidden_width: int) -> Language:
     """An untrained tagger and parser on one convolutional encoder."""
     listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": width}
     tagger = {"@architectures": "spacy.Tagger.v2", "tok2vec": listener}
@@ -103,7 +103,7 @@ def blank_pipeline(width: int, depth: int) -> Language:
         "@architectures": "spacy.TransitionBasedParser.v2",
         "state_type": "parser",
         "extra_state_tokens": False,
-        "hidden_width": 64,
+        "hidden_width": hidden_width,
         "maxout_pieces": 2,
         "use_upper": True,
         "tok2vec": listener,

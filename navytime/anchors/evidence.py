@@ -1,0 +1,94 @@
+"""The two sources of evidence about an event's begin and end: SRs and links."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from navytime.core.document import Event
+from navytime.core.periods import Period
+from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Source
+from navytime.core.relations import AFTER, BEFORE, EQUAL, POINT_ORDER
+from navytime.learning.maxent import Floats
+from navytime.links.linker import Proposals
+from navytime.links.mentions import CREATION, Mentions
+from navytime.links.pairs import Pairs
+
+_SR_OF_ORDER = {BEFORE: "before", EQUAL: "equal", AFTER: "after"}
+
+
+def dated_pairs(mentions: Mentions, sentences: int) -> Pairs:
+    """Each event with the times at most `sentences` away that the calendar can place."""
+    dated = np.flatnonzero([period is not None for period in mentions.periods])
+    return Pairs.nearby(mentions, dated, sentences)
+
+
+def target_periods(pairs: Pairs) -> list[Period | None]:
+    mentions = pairs.mentions
+    days = [mentions.documents[owner].dct for owner in mentions.owners[pairs.sources].tolist()]
+    return [
+        (day and Period(day, day)) if target == CREATION else mentions.periods[target]
+        for target, day in zip(pairs.targets.tolist(), days, strict=True)
+    ]
+
+
+def induce(pairs: Pairs) -> list[tuple[str, ...] | None]:
+    """SR1 to SR4 of each pair, from the event's own anchor; None unless that is possible."""
+    events = [pairs.mentions.items[source] for source in pairs.sources.tolist()]
+    return [
+        event.anchor.quadruple.sub_relations(Quadruple.spanning(period))
+        if period
+        and isinstance(event, Event)
+        and event.anchor
+        and event.anchor.quadruple.is_possible
+        else None
+        for event, period in zip(events, target_periods(pairs), strict=True)
+    ]
+
+
+def certain(relations: tuple[str, ...]) -> Floats:
+    """Four SRs as distributions."""
+    return np.array([[sr == label for label in SR_LABELS] for sr in relations], dtype=np.float32)
+
+
+def as_evidence(
+    pairs: Pairs, probabilities: Floats, source: Source
+) -> Iterator[tuple[int, Evidence]]:
+    """Evidence for each pair, after the index of its document."""
+    ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
+    for owner, (event, time), own in zip(owners, pairs.rows, probabilities, strict=True):
+        yield owner, Evidence(ids[event], ids[time], own, source)
+
+
+def link_evidence(proposals: Proposals) -> Iterator[tuple[int, Evidence]]:
+    """The labelers' beliefs about events and times, translated into SRs."""
+    pairs = proposals.pairs
+    periods = target_periods(pairs)
+    usable = (pairs.targets == CREATION) | np.array([p is not None for p in periods], dtype=bool)
+    one_day = np.array([period is None or period.days == 1 for period in periods], dtype=np.intp)
+    labels, probabilities = proposals.relations
+    translation = np.array(
+        [[certain(implied_srs(label, single)) for label in labels] for single in (False, True)]
+    )
+    translated = np.einsum("pl,plij->pij", probabilities[usable], translation[one_day[usable]])
+    return as_evidence(pairs.select(usable), translated, "links")
+
+
+def implied_srs(relation: str, one_day: bool) -> tuple[str, ...]:
+    """The SRs that "event relation time" implies.
+
+    Links order instants and SRs order days, so any instant inside a single day equals it.
+
+    >>> implied_srs("IS_INCLUDED", one_day=False)
+    ('after', 'before', 'after', 'before')
+    >>> implied_srs("BEGUN_BY", one_day=True)
+    ('equal', 'equal', 'after', 'after')
+    """
+    if relation not in POINT_ORDER:
+        return ("vague",) * 4
+    order = POINT_ORDER[relation]
+    if one_day:
+        begin, end = (
+            to_start if to_start == to_end else EQUAL for to_start, to_end in (order[:2], order[2:])
+        )
+        order = (begin, begin, end, end)
+    return tuple(_SR_OF_ORDER[point] for point in order)

@@ -1,0 +1,61 @@
+"""Anchors in plain words."""
+
+from datetime import date
+
+from navytime.core.periods import months
+from navytime.core.quadruple import Bounds, Quadruple
+
+# `strftime` would follow the locale.
+_MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
+
+
+def in_words(quadruple: Quadruple) -> str:
+    """
+    >>> in_words(Quadruple.within(date(2021, 1, 1), date(2021, 12, 31)))
+    'during 2021'
+    >>> in_words(Quadruple(Bounds(None, date(2024, 5, 9)), Bounds(date(2024, 5, 9), None)))
+    'ongoing on 9 May 2024'
+    """
+    begin, end = quadruple
+    if begin == end:
+        return _point(begin)
+    if begin.latest and quadruple == ((None, begin.latest), (begin.latest, None)):
+        return f"ongoing on {_day(begin.latest)}"
+    if (
+        begin.earliest
+        and end.latest
+        and begin.earliest == begin.latest
+        and end.earliest == end.latest
+    ):
+        whole = _calendar_unit(begin.earliest, end.latest)
+        return f"throughout {whole}" if whole else f"{_day(begin.earliest)} to {_day(end.latest)}"
+    if begin.latest is None and end.earliest is None:
+        return _point(Bounds(begin.earliest, end.latest))
+    points = (("start", begin), ("end", end))
+    return ", ".join(f"{name} {_point(bounds)}" for name, bounds in points if any(bounds))
+
+
+def _point(bounds: Bounds) -> str:
+    earliest, latest = bounds
+    if earliest and latest:
+        if earliest == latest:
+            return _day(earliest)
+        whole = _calendar_unit(earliest, latest)
+        return f"during {whole}" if whole else f"between {_day(earliest)} and {_day(latest)}"
+    if earliest:
+        return f"on or after {_day(earliest)}"
+    return f"on or before {_day(latest)}" if latest else "unknown"
+
+
+def _calendar_unit(first: date, last: date) -> str | None:
+    if (first, last) == months(first.year, 1, 12):
+        return str(first.year)
+    if (first, last) == months(first.year, first.month, 1):
+        return f"{_MONTHS[first.month - 1]} {first.year}"
+    return None
+
+
+def _day(day: date) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"

@@ -1,0 +1,65 @@
+"""Train a model folder from a recipe."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from navytime.command import Arguments, execute, note
+
+
+def arguments() -> Arguments:
+    parser = Arguments(prog="navytime train", description=__doc__)
+    parser.add_argument("--recipe", default="default", help="default, paper, or a TOML file")
+    parser.add_argument(
+        "--corpus",
+        action="append",
+        help="a corpus name or a folder of TimeML, in place of the recipe's; may be repeated",
+    )
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    return parser
+
+
+def run(options: Namespace) -> int:
+    from navytime.corpora import fingerprint, load_corpus
+    from navytime.learning.store import check_replaceable
+    from navytime.model import Model
+    from navytime.recipe import read_recipe
+    from navytime.syntax.cache import parse_cached
+    from navytime.syntax.parser import BuiltinParser
+
+    started = time.monotonic()
+
+    def progress(message: str) -> None:
+        note(f"[{time.monotonic() - started:3.0f} s] {message}")
+
+    check_replaceable(options.output)
+    recipe = read_recipe(options.recipe)
+    if options.corpus:
+        recipe["corpora"] = options.corpus
+    model, parser = Model(recipe), BuiltinParser()
+    corpora = {}
+    for name in recipe.get("corpora", ()):
+        documents = load_corpus(name, progress)
+        progress(f"parsing {name}: {len(documents)} documents")
+        corpora[name] = parse_cached(documents, parser)
+    documents = [document for corpus in corpora.values() for document in corpus]
+    model.fit(documents, lambda stage: progress(f"training {stage}"))
+    if model.inherited_:
+        progress(f"no labels for {', '.join(model.inherited_)}; kept the shipped classifiers")
+    provenance = {
+        "corpora": {name: fingerprint(corpus) for name, corpus in corpora.items()},
+        "parser": {"name": parser.name, "fingerprint": parser.fingerprint},
+    }
+    model.save(options.output, provenance)
+    progress(f"wrote {options.output}")
+    return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return execute(arguments(), run, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import navytime
+from navytime.corpora import load_corpus
+from navytime.syntax.parser import BuiltinParser
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ["NAVYTIME_DATA"]).resolve() if os.environ.get("NAVYTIME_DATA") else None
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NAVYTIME_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def data():
+    if DATA is None or not (DATA / "tempeval3" / "platinum").is_dir():
+        pytest.skip("needs the corpora in NAVYTIME_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def checks(data):
+    if not (data.parent / "checks").is_dir():
+        pytest.skip("needs the official scorer's vectors in checks/, beside NAVYTIME_DATA")
+    return data.parent / "checks"
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return BuiltinParser()
+
+
+@pytest.fixture(scope="session")
+def annotator():
+    return navytime.load()
+
+
+@pytest.fixture(scope="session")
+def sample(parser):
+    return parser.predict(load_corpus("sample"))
