@@ -33,3 +33,6 @@ parser: $(READY)
 
 wordnet: $(READY)
 	$(PY) -m navytime.build wordnet -o models/wordnet.npz
+
+bench: $(READY)
+	$(PY) benchmarks/speed.py

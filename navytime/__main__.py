@@ -8,7 +8,7 @@ from importlib import import_module
 from navytime import __version__
 from navytime.command import Arguments, execute
 
-COMMANDS = ("annotate", "train", "evaluate")
+COMMANDS = ("annotate", "train", "evaluate", "report")
 
 
 def run(options: Namespace) -> int:

@@ -47,7 +47,10 @@ class Model:
         }
 
     def fit(
-        self, documents: Sequence[Document], progress: Callable[[str], object] = lambda stage: None
+        self,
+        documents: Sequence[Document],
+        silver: Sequence[Document] = (),
+        progress: Callable[[str], object] = lambda stage: None,
     ) -> Self:
         """Train each stage on gold documents.
 

@@ -16,7 +16,7 @@ Recipe = dict[str, Any]
 Built = TypeVar("Built")
 
 SHIPPED = ("default", "paper")
-_SECTIONS = ("name", "base", "corpora", "times", "events", "links", "anchors", "features")
+_SECTIONS = ("name", "base", "corpora", "silver", "times", "events", "links", "anchors", "features")
 
 
 def read_recipe(recipe: str | Path) -> Recipe:

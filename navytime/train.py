@@ -45,7 +45,7 @@ def run(options: Namespace) -> int:
         progress(f"parsing {name}: {len(documents)} documents")
         corpora[name] = parse_cached(documents, parser)
     documents = [document for corpus in corpora.values() for document in corpus]
-    model.fit(documents, lambda stage: progress(f"training {stage}"))
+    model.fit(documents, progress=lambda stage: progress(f"training {stage}"))
     if model.inherited_:
         progress(f"no labels for {', '.join(model.inherited_)}; kept the shipped classifiers")
     provenance = {

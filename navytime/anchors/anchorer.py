@@ -36,7 +36,7 @@ class Anchorer:
 
     def fit(self, documents: Sequence[Document]) -> Self:
         anchored = [doc for doc in documents if any(event.anchor for event in doc.events)]
-        for name, pairs in _sr_pairs(Mentions(anchored), self.window).items():
+        for name, pairs in sr_pairs(Mentions(anchored), self.window).items():
             gold = induce(pairs)
             targets = {sr: [own and own[n] for own in gold] for n, sr in enumerate(SR_NAMES)}
             self.classifiers[name].fit(pairs, targets)  # type: ignore[arg-type]
@@ -48,13 +48,13 @@ class Anchorer:
         check_choice("anchors_from", source, SOURCES)
         mentions = proposals.pairs.mentions
         evidence = chain(
-            self._sr_evidence(mentions) if source != "links" else (),
+            self.sr_evidence(mentions) if source != "links" else (),
             link_evidence(proposals) if source != "sr" else (),
         )
-        return _anchored(mentions.documents, evidence)
+        return infer(mentions.documents, evidence)
 
-    def _sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
-        for name, pairs in _sr_pairs(mentions, self.window).items():
+    def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
+        for name, pairs in sr_pairs(mentions, self.window).items():
             answers = self.classifiers[name].predict(pairs)
             probabilities = np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
             yield from as_evidence(pairs, probabilities, "sr")
@@ -63,21 +63,21 @@ class Anchorer:
 def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
     """What the engine makes of gold SRs. With no `window`, it has only the creation time."""
     evidence: list[tuple[int, Evidence]] = []
-    for name, pairs in _sr_pairs(Mentions(documents), window or 0).items():
+    for name, pairs in sr_pairs(Mentions(documents), window or 0).items():
         if window is not None or name == "event_dct":
             gold = [certain(own or ("vague",) * 4) for own in induce(pairs)]
             evidence += as_evidence(pairs, np.array(gold), "sr")
-    return _anchored(documents, evidence)
+    return infer(documents, evidence)
 
 
-def _sr_pairs(mentions: Mentions, window: int) -> dict[str, Pairs]:
+def sr_pairs(mentions: Mentions, window: int) -> dict[str, Pairs]:
     return {
         "event_dct": Pairs.with_creation(mentions, mentions.events),
         "event_time": dated_pairs(mentions, window),
     }
 
 
-def _anchored(
+def infer(
     documents: Sequence[Document], evidence: Iterable[tuple[int, Evidence]]
 ) -> list[Document]:
     by_document: list[list[Evidence]] = [[] for _ in documents]

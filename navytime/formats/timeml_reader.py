@@ -29,7 +29,7 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
         raise InputError(f"broken XML: {error.msg}") from None
     body = root.find(".//TEXT")
     if body is None and root.tag != "TimeML":
-        raise InputError(f"not TimeML: the root is <{root.tag}> and there is no <TEXT>")
+        raise InputError(f"not TimeML: the root is <{root.tag!s}> and there is no <TEXT>")
     text, spans = _flatten(root if body is None else body)
     creation = _creation_time(root)
     dct = _creation_day(creation)
@@ -163,4 +163,4 @@ def _links(root: Element, ids: dict[str, str], skipped: Counter[str]) -> Iterato
 def _required(element: Element, name: str) -> str:
     if value := element.get(name):
         return value
-    raise InputError(f"line {element.sourceline}: <{element.tag}> has no {name}")
+    raise InputError(f"line {element.sourceline}: <{element.tag!s}> has no {name}")

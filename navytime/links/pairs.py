@@ -96,7 +96,7 @@ class Pairs(Table):
     def event_between(self) -> Values:
         seen = np.cumsum(self.mentions.is_event)
         left, right = np.sort([self.sources, self.targets], axis=0)
-        return seen[right - 1] > seen[left]
+        return np.asarray(seen[left] < seen[right - 1])
 
     @attribute
     def dominance(self) -> Values:
