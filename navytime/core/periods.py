@@ -3,6 +3,7 @@
 import re
 from calendar import monthrange
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 # First month and length. A winter belongs to the year of its January.
@@ -55,6 +56,7 @@ def months(year: int, month: int, count: int) -> Period:
     return Period(date(first_year, first_month + 1, 1), last)
 
 
+@lru_cache(maxsize=4096)
 def period_of(value: str, mod: str | None = None) -> Period | None:
     """The days of a TIMEX3 value; None if it is vague, impossible, a duration or before year 1.
 

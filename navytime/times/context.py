@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from navytime.times.mentions import Mention
-from navytime.times.points import Point, Unit
+from navytime.times.points import YEAR_DAYS, Point, Unit
 from navytime.times.tense import Lean, lean_of
+
+_FEW_DATES = 3
 
 
 class UnplacedError(ValueError):
@@ -17,17 +19,29 @@ class Story:
     """What holds through a document, and the times that it has reached so far."""
 
     creation: Point | None
-    narrative: bool
-    day_first: bool
     fiscal: str
+    day_first: bool
+    narrative: bool = False
+    old_dates: int = 0
     # The latest point of each unit, the most recently mentioned last.
     told: dict[Unit, Point] = field(default_factory=dict)
+    told_in_sentence: int = -1
+    # Where the main line of the story stands: the latest point not told in passing.
+    scene: Point | None = None
     # The quarter that an earnings report is about, once it has named it.
     quarter: Point | None = None
 
-    def tell(self, point: Point) -> None:
+    def tell(self, point: Point, sentence: int, *, in_passing: bool) -> None:
+        if not in_passing:
+            self.scene = point
+        self.told_in_sentence = sentence
         self.told.pop(point.unit, None)
         self.told[point.unit] = point
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether its old dates are so few that they may be only the background of a note."""
+        return self.old_dates <= _FEW_DATES
 
     @property
     def latest(self) -> Point | None:
@@ -48,6 +62,8 @@ class Context:
 
     story: Story
     mention: Mention
+    # The next date that the text will give in full.
+    upcoming: Point | None = None
     # A day that the same sentence names, for a clock time that has none.
     named_day: Point | None = None
 
@@ -70,25 +86,47 @@ class Context:
             raise UnplacedError
         return self.creation
 
-    @property
-    def follows_story(self) -> bool:
-        """Whether a date without its year belongs to the story and not to the day of writing."""
-        story = self.story
-        return story.narrative and story.latest is not None and not self.mention_looks_ahead
+    def follows_story(self, unit: Unit) -> bool:
+        """Whether a date that leaves `unit` open belongs to the story, not the day of writing."""
+        story, mention = self.story, self.mention
+        latest, sentences_since = story.latest, mention.sentence - story.told_in_sentence
+        if latest is None or story.creation is None:
+            return latest is not None and not self._is_promised
+        if unit is Unit.WEEK:
+            # History names few weekdays, and those next to a date.
+            near = latest.unit <= Unit.WEEK and sentences_since <= 1
+            return story.narrative and near and not self._is_promised
+        if story.narrative:
+            return not self._is_promised
+        # Even news tells a sentence of history: "arrested in March 1995 and tried in June".
+        dated = sentences_since == 0 and latest.unit <= Unit.MONTH
+        old = dated and latest.days_from(story.creation) < -YEAR_DAYS
+        return old and self.lean is Lean.PAST
 
     @property
-    def mention_looks_ahead(self) -> bool:
-        """Whether the sentence says "will", which a narrative of the past does not."""
-        page = self.mention.page
-        sentence = page.sentence_of(self.mention.first)
-        return "will" in page.words[sentence.start : sentence.stop] and self.lean.ahead
+    def _is_promised(self) -> bool:
+        """A narrative of the past does not look ahead, except with "would" or in a quotation."""
+        words = self.mention.sentence_words
+        promised = "will" in words and '"' not in words
+        return (promised or (self.story.is_thin and "would" not in words)) and self.lean.ahead
 
     def reference(self, unit: Unit) -> Point:
         """The reference of "in March" and "the end of the year"."""
-        return self.last_told(unit) if self.follows_story else self.creation
+        if not self.follows_story(unit):
+            return self.creation
+        story = self.story
+        # What was told in passing holds only to the end of its sentence.
+        if unit >= Unit.YEAR and story.scene and story.told_in_sentence < self.mention.sentence:
+            return story.scene
+        return self.last_told(unit)
 
     @property
     def reads_fiscally(self) -> bool:
         """Whether "a year ago" and "the quarter" speak of the quarter just reported."""
         fiscal = self.story.fiscal
         return fiscal == "always" or (fiscal == "earnings" and self.mention.in_earnings)
+
+    @property
+    def reported_quarter(self) -> Point:
+        """The quarter that the text has named, or else the last to have ended."""
+        return self.story.quarter or self.creation.to(Unit.QUARTER).shift(-1)

@@ -1,27 +1,38 @@
 """A bottom-up chart parser for the rules, run only on stretches of words that they know."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from navytime.core.errors import UsageError
-from navytime.times.mentions import Page
-from navytime.times.readings import Reading
-from navytime.times.rules import Producer, Rule, lexemes
+from navytime.times.mentions import Page, word_set
+from navytime.times.points import OFF_THE_CALENDAR
+from navytime.times.readings import Date, Reading
+from navytime.times.rules import Condition, Producer, Rule, lexemes
 
 # The categories of whole expressions. Of two that cover the same words, the earlier is tried first.
-EXPRESSIONS = ("range", "date", "time", "set", "duration", "vague")
+# A "lone" date is too doubtful to build on: only a whole expression has its condition checked.
+EXPRESSIONS = ("lone", "date", "range", "set", "vague", "duration")
+# In characters. It keeps the work linear, whatever repeats.
+LONGEST_PHRASE = 150
 CACHED_STRETCHES = 20_000
 CACHED_LENGTH = 200
+CACHED_WORDS = 100_000
 
-# No expression is made of these alone.
-_FILLERS = frozenset(
-    """, . - / ' 's : ( ) + the a an of to in on at by for from and or that this as than more about
-    over after before up so all no some i s t is new other one two three first last most many
-    under through its good same long""".split()
+# No expression is made of these words and plain numbers alone, so they start no search.
+_FILLERS = word_set(
+    """, . - -- / 's : ( ) + & the a an of to in on at by for from and or that this as than more
+    about over after before up so all no some i s t is new other first third last most many
+    under through until its good same long just right very well next each every per few several
+    number least less nearly almost around another early late earlier later end ended start close
+    part half full time times local central previous following final latest recent once ago
+    near short possible financial business trading working these million billion hundred
+    one two three four five six seven eight nine ten we"""
 )
+_PLAIN_NUMBER = re.compile(r"\d\d?|[\d,]*\d(?:\.\d+|,\d{3})")
 # A word is unknown (u), known (k) or a cue (c). A stretch is known words with a cue among them.
 _STRETCH = re.compile(r"(?<![kc])k*c[kc]*")
 
@@ -32,22 +43,33 @@ class Span(NamedTuple):
     reading: Reading
 
 
+class Check(NamedTuple):
+    start: int
+    end: int
+    condition: Condition
+
+
 class Candidate(NamedTuple):
-    """A whole expression. A range, such as "3-5 March", has a span for each end."""
+    """A whole expression, if all its checks pass. A range has a span for each end."""
 
     start: int
     end: int
     rule: Rule
     spans: tuple[Span, ...]
+    checks: tuple[Check, ...]
 
 
 class _Phrase(NamedTuple):
+    """A word, or what a rule made, over characters `start` to `end`."""
+
     symbol: str
     start: int
     end: int
+    # The number of the word after it.
+    following: int
     meaning: Any = None
     rule: Rule | None = None
-    parts: dict[str, "_Phrase"] | None = None
+    parts: Mapping[str, "_Phrase"] = MappingProxyType({})
 
 
 @dataclass(slots=True)
@@ -56,6 +78,48 @@ class _Node:
 
     next: dict[str, "_Node"] = field(default_factory=dict)
     complete: list[tuple[Rule, str, Producer, tuple[str | None, ...]]] = field(default_factory=list)
+
+
+class _Memo(dict[str, str]):
+    """A function's results, for as long as they are few. Twice as fast as `lru_cache`."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> str:
+        if len(self) > CACHED_WORDS:
+            self.clear()
+        self[key] = result = self._function(key)
+        return result
+
+
+def _candidate(phrase: _Phrase, rule: Rule) -> Candidate:
+    if rule.category == "range":
+        members = ((phrase.parts[name], reading) for name, reading in phrase.meaning.items())
+        spans = [Span(part.start, part.end, reading) for part, reading in members]
+        spans.sort(key=lambda span: span.start)
+    else:
+        spans = [Span(phrase.start, phrase.end, phrase.meaning)]
+    checks = [Check(phrase.start, phrase.end, rule.only_if)] if rule.only_if else []
+    return Candidate(phrase.start, phrase.end, rule, tuple(spans), (*checks, *_end_checks(phrase)))
+
+
+def _end_checks(phrase: _Phrase) -> Iterator[Check]:
+    if phrase.rule and phrase.rule.ends_if:
+        yield Check(phrase.start, phrase.end, phrase.rule.ends_if)
+    for part in phrase.parts.values():
+        if part.end == phrase.end:
+            yield from _end_checks(part)
+
+
+def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
+    """In "12 March 1901 - 3 June 1977", no range may stop at "3 June"."""
+    reach = dict(sorted(each[:2] for each in candidates if each.rule.category == "date"))
+    return [
+        each
+        for each in candidates
+        if len(each.spans) == 1 or reach.get(each.spans[-1].start, 0) <= each.end
+    ]
 
 
 class Grammar:
@@ -70,10 +134,20 @@ class Grammar:
         categories = {f"{{{rule.category}}}" for rule in (*extra, *rules)}
         for rule in (*extra, *rules):
             self._add(rule, categories)
+        for rule in extra:
+            if rule.category not in EXPRESSIONS and f"{{{rule.category}}}" not in self._vocabulary:
+                raise UsageError(
+                    f"no pattern uses the category {rule.category!r} of the rule {rule.name}; "
+                    'a whole expression is a "date", "duration" or "set"'
+                )
+        # A user's phrase of nothing but fillers still needs a word to start the search.
         for path in (path for rule in extra for path, _ in rule.paths):
             if _FILLERS.issuperset(symbol for symbol, _ in path):
                 self._fillers.discard(path[-1][0])
-        self._kind = lru_cache(CACHED_STRETCHES * 5)(self._kind_of)
+        # The parser cuts "Wed" in two, taking it for "we'd".
+        self._never_first = self._fillers - self._root.next.keys() - {"we"}
+        self._never_last = self._fillers - self._last_words
+        self._kinds = _Memo(self._kind_of)
         self._cached_candidates = lru_cache(CACHED_STRETCHES)(self.candidates)
 
     def _add(self, rule: Rule, categories: set[str]) -> None:
@@ -90,9 +164,11 @@ class Grammar:
             node.complete.append((rule, f"{{{rule.category}}}", produce, names))
 
     def _kind_of(self, word: str) -> str:
-        if word[0].isdigit():
-            return "c"
-        pieces = [word] if word.isalpha() else [lexeme[0] for lexeme in lexemes(word)]
+        if word in self._fillers or _PLAIN_NUMBER.fullmatch(word):
+            return "k"
+        if word.isalpha():
+            return "c" if word in self._vocabulary else "u"
+        pieces = [lexeme[0] for lexeme in lexemes(word)]
         known = [piece for piece in pieces if piece in self._vocabulary or piece[0].isdigit()]
         if not self._fillers.issuperset(known):
             return "c"
@@ -101,13 +177,13 @@ class Grammar:
     def scan(self, page: Page) -> Iterator[tuple[int, tuple[Candidate, ...]]]:
         """The offset of each stretch that holds any candidates, and those, relative to it."""
         words = page.words
-        kinds = "".join(map(self._kind, words))
+        kinds = "".join(map(self._kinds.__getitem__, words))
         for stretch in _STRETCH.finditer(kinds):
             first, last = stretch.start(), stretch.end() - 1
             # Trimming what cannot be part of a phrase lets far more stretches share a parse.
-            while kinds[first] == "k" and words[first] not in self._root.next:
+            while words[first] in self._never_first:
                 first += 1
-            while kinds[last] == "k" and words[last] not in self._last_words:
+            while words[last] in self._never_last:
                 last -= 1
             text = page.text[page.starts[first] : page.ends[last]]
             parse = self._cached_candidates if len(text) < CACHED_LENGTH else self.candidates
@@ -116,63 +192,67 @@ class Grammar:
 
     def candidates(self, text: str) -> tuple[Candidate, ...]:
         """Every expression in `text`, overlapping or not: leftmost first, then longest."""
-        pieces = lexemes(text)
-
-        def extent(phrase: _Phrase) -> tuple[int, int]:
-            return pieces[phrase.start].start(), pieces[phrase.end - 1].end()
-
-        found = []
-        for phrases in self._chart([piece[0].lower() for piece in pieces]):
-            for phrase in phrases:
-                if not phrase.rule or phrase.rule.category not in EXPRESSIONS:
-                    continue
-                if phrase.rule.category == "range" and phrase.parts:
-                    ends = phrase.meaning.items()
-                    spans = [Span(*extent(phrase.parts[name]), reading) for name, reading in ends]
-                else:
-                    spans = [Span(*extent(phrase), phrase.meaning)]
-                found.append(Candidate(*extent(phrase), phrase.rule, tuple(spans)))
-        found.sort(key=lambda each: (each.start, -each.end, EXPRESSIONS.index(each.rule.category)))
+        found = [
+            _candidate(phrase, phrase.rule)
+            for phrases in self._chart(lexemes(text))
+            for phrase in phrases
+            if phrase.rule and phrase.rule.category in EXPRESSIONS
+        ]
+        if len(found) > 1:
+            found = _without_short_ranges(found)
+            found.sort(key=lambda c: (c.start, -c.end, EXPRESSIONS.index(c.rule.category)))
         return tuple(found)
 
-    def _chart(self, words: list[str]) -> list[list[_Phrase]]:
+    def _chart(self, words: list[re.Match[str]]) -> list[list[_Phrase]]:
         """The phrases that start at each word. Going backwards, all that can follow is known."""
         chart: list[list[_Phrase]] = [[] for _ in range(len(words) + 1)]
-        for start in reversed(range(len(words))):
-            phrases = chart[start]
-            phrases.append(_Phrase(words[start], start, start + 1))
-            if words[start][0].isdigit():
-                phrases.extend(self._shaped(words[start], start))
+        for index in reversed(range(len(words))):
+            word = _Phrase(words[index][0].lower(), *words[index].span(), index + 1)
+            phrases = chart[index]
+            phrases.append(word)
+            if word.symbol[0].isdigit():
+                phrases.extend(self._shaped(word))
             made = {(phrase.symbol, phrase.end) for phrase in phrases}
             # The list grows as we go: a new phrase may begin a longer one.
             for phrase in phrases:
                 if node := self._root.next.get(phrase.symbol):
-                    self._extend(node, (phrase,), chart, made)
+                    _extend(node, (phrase,), chart, phrases, made)
         return chart
 
-    def _shaped(self, word: str, start: int) -> Iterator[_Phrase]:
+    def _shaped(self, word: _Phrase) -> Iterator[_Phrase]:
         for rule, regex, produce in self._shapes:
-            match = regex.fullmatch(word)
+            match = regex.fullmatch(word.symbol)
             if match and (meaning := produce(**match.groupdict())) is not None:
-                yield _Phrase(f"{{{rule.category}}}", start, start + 1, meaning, rule)
+                yield _Phrase(
+                    f"{{{rule.category}}}", word.start, word.end, word.following, meaning, rule
+                )
 
-    def _extend(
-        self,
-        node: _Node,
-        sequence: tuple[_Phrase, ...],
-        chart: list[list[_Phrase]],
-        made: set[tuple[str, int]],
-    ) -> None:
-        start, end = sequence[0].start, sequence[-1].end
-        for rule, symbol, produce, names in node.complete:
-            if (symbol, end) in made:
-                continue
-            parts = {name: part for name, part in zip(names, sequence, strict=True) if name}
+
+def _extend(
+    node: _Node,
+    sequence: tuple[_Phrase, ...],
+    chart: list[list[_Phrase]],
+    phrases: list[_Phrase],
+    made: set[tuple[str, int]],
+) -> None:
+    """Add to `phrases` all that the patterns through `node` make of `sequence` and what follows."""
+    last = sequence[-1]
+    for rule, symbol, produce, names in node.complete:
+        if (symbol, last.end) in made:
+            continue
+        parts = {name: part for name, part in zip(names, sequence, strict=True) if name}
+        try:
             meaning = produce(**{name: part.meaning for name, part in parts.items()})
-            if meaning is not None:
-                made.add((symbol, end))
-                chart[start].append(_Phrase(symbol, start, end, meaning, rule, parts))
-        if node.next:
-            for following in chart[end]:
-                if child := node.next.get(following.symbol):
-                    self._extend(child, (*sequence, following), chart, made)
+        except OFF_THE_CALENDAR:
+            continue
+        if meaning is not None:
+            if symbol == "{date}" and not isinstance(meaning, Date):
+                raise UsageError(f"the rule {rule.name} must build its date with `operators`")
+            made.add((symbol, last.end))
+            start = sequence[0].start
+            phrases.append(_Phrase(symbol, start, last.end, last.following, meaning, rule, parts))
+    if node.next:
+        for following in chart[last.following]:
+            child = node.next.get(following.symbol)
+            if child and following.end - sequence[0].start <= LONGEST_PHRASE:
+                _extend(child, (*sequence, following), chart, phrases, made)

@@ -2,16 +2,21 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from navytime.core.document import Document
 
-_EARNINGS = frozenset(
-    """earnings earned profit profits income loss losses revenue revenues sales net dividend
-    margin margins ebitda eps turnover""".split()
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_RESULTS = word_set("earnings earned profit profits revenue revenues net ebitda eps turnover")
+_FIGURES = _RESULTS | word_set(
+    "income loss losses sales dividend margin margins results $ £ € % percent cents million billion"
 )
-_FIGURES = frozenset("$ £ € % percent cents million billion results".split())
 _QUARTER = re.compile(r"quarter(?!back|final|-final|s? of (?:a|an|the|all)\b)|\b[qQ][1-4]\b")
 
 
@@ -21,7 +26,7 @@ class Page:
     def __init__(self, document: Document) -> None:
         self.text = document.text
         self.parse = document.parse
-        self.words = [word.lower() for word in self.parse.words]
+        self.words = list(map(str.lower, self.parse.words))
         self.starts: list[int] = self.parse.starts.tolist()
         self.ends: list[int] = self.parse.ends.tolist()
         self.heads: list[int] = self.parse.heads.tolist()
@@ -30,6 +35,10 @@ class Page:
     def sentence_of(self, token: int) -> range:
         number = self.sentences[token]
         return range(bisect_left(self.sentences, number), bisect_right(self.sentences, number))
+
+    def ancestors(self, token: int) -> Iterator[int]:
+        while (token := self.heads[token]) >= 0:
+            yield token
 
     def dependents(self, head: int) -> list[int]:
         return [token for token in self.sentence_of(head) if self.heads[token] == head]
@@ -41,7 +50,7 @@ class Page:
     @cached_property
     def reports_earnings(self) -> bool:
         """Whether the text gives a company's results for a quarter."""
-        return not self.vocabulary.isdisjoint(_EARNINGS) and bool(_QUARTER.search(self.text))
+        return not self.vocabulary.isdisjoint(_RESULTS) and bool(_QUARTER.search(self.text))
 
 
 @dataclass(slots=True)
@@ -72,6 +81,17 @@ class Mention:
     def sentence(self) -> int:
         return self.page.sentences[self.first]
 
+    @property
+    def sentence_words(self) -> list[str]:
+        tokens = self.page.sentence_of(self.first)
+        return self.page.words[tokens.start : tokens.stop]
+
+    def text_before(self, length: int) -> str:
+        return self.page.text[max(self.start - length, 0) : self.start]
+
+    def text_after(self, length: int) -> str:
+        return self.page.text[self.end : self.end + length]
+
     def before(self, distance: int = 1) -> str:
         """A preceding word of the sentence, in lower case; "" if there is none."""
         return self._in_sentence(self.page.words, self.first - distance)
@@ -84,17 +104,41 @@ class Mention:
         """The Penn tag of a token of the sentence."""
         return self._in_sentence(self.page.parse.tags, token)
 
+    @property
+    def tag_before(self) -> str:
+        return self.tag(self.first - 1)
+
+    @property
+    def tag_after(self) -> str:
+        return self.tag(self.last + 1)
+
     def written(self, token: int) -> str:
         """A token of the sentence, with its capitals."""
         return self._in_sentence(self.page.parse.words, token)
 
     def _in_sentence(self, column: list[str], token: int) -> str:
         sentences = self.page.sentences
-        inside = 0 <= token < len(column) and sentences[token] in (
-            sentences[self.first],
-            sentences[self.last],
-        )
+        if not 0 <= token < len(column):
+            return ""
+        inside = sentences[self.first] <= sentences[token] <= sentences[self.last]
         return column[token] if inside else ""
+
+    def _is_name(self, token: int) -> bool:
+        word = self.written(token)
+        return word.istitle() and word != "I" and self.tag(token).startswith("NNP")
+
+    @property
+    def follows_name(self) -> bool:
+        return self._is_name(self.first - 1)
+
+    @property
+    def precedes_name(self) -> bool:
+        return self._is_name(self.last + 1)
+
+    @property
+    def precedes_noun(self) -> bool:
+        """Whether a noun phrase goes on after it, as in "a second ballot"."""
+        return self.tag_after.startswith(("NN", "JJ"))
 
     @property
     def head(self) -> int:
@@ -105,6 +149,6 @@ class Mention:
         """Whether this is a sentence about figures, in a report of quarterly results."""
         if not self.page.reports_earnings:
             return False
-        sentence = self.page.sentence_of(self.first)
-        words = self.page.words[sentence.start : sentence.stop]
-        return not (_EARNINGS.isdisjoint(words) and _FIGURES.isdisjoint(words))
+        return self.words[-1] in ("quarter", "period") or not _FIGURES.isdisjoint(
+            self.sentence_words
+        )

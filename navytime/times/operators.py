@@ -10,15 +10,21 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import weekday as nth_of
 
 from navytime.times.context import Context, UnplacedError
-from navytime.times.points import DAYS, MONTHS, SECONDS, Point, Unit
-from navytime.times.readings import Basis, Cycle, Date, Duration
+from navytime.times.points import BC_CYCLES, DAYS, MONTHS, OFF_THE_CALENDAR, SECONDS, Point, Unit
+from navytime.times.readings import FUTURE, PAST, Basis, Cycle, Date, Duration
 from navytime.times.tense import Lean
 
-# A story moves on more often than it looks back.
-_STORY_LEAN = Lean.LIKELY_FUTURE
+# A story moves on more often than it looks back, and seldom leaves its year unannounced.
+_STORY_BACK_COST = 1.5
+_STORY_NEW_YEAR_COST = 2.5
+_GRACE_DAYS = 2
+_LATELY_DAYS = 30
+# A two-digit year with no reference lies between 1969 and 2068, as in POSIX.
+_LAST_SHORT_YEAR = 2068
 
 
 def stated(point: Point) -> Date:
@@ -31,22 +37,27 @@ def on(day: date) -> Date:
 
 
 def year(number: int, unit: Unit = Unit.YEAR) -> Date:
-    """A year, or its decade or century. Year 0 is 1 BC."""
-    return Date(unit, Basis.STATED, lambda context: Point.of_year(number, unit))
+    """A year, negative for BC, or else its decade or century."""
+    return stated(Point.of_year(number + (number < 0), unit))
 
 
 def short_year(digits: int, unit: Unit = Unit.YEAR) -> Date:
-    """A year without its century: the latest that is not far ahead of the reference."""
+    """A year without its century: the latest that is not too far ahead of the reference."""
 
     def find(context: Context) -> Point:
-        story = context.story
-        near = (story.latest if context.follows_story else None) or context.creation
-        # "The twenties" is seldom a decade still to come, but a card may well expire in '31.
-        limit = near.year + (15 if unit is Unit.YEAR else 0)
+        creation, latest = context.story.creation, context.story.latest
+        distant = latest and (not creation or creation.year - latest.year > 100)
+        if latest and distant and context.follows_story(Unit.YEAR):
+            limit = latest.year + 50
+        elif not creation:
+            limit = _LAST_SHORT_YEAR
+        else:
+            # A card may expire in '31, but nobody was born then.
+            past = unit is Unit.DECADE or context.lean is Lean.PAST
+            limit = creation.year + (1 if past else 30 if context.lean.ahead else 10)
         return Point.of_year(limit - (limit - digits) % 100, unit)
 
-    written = f"XX{digits:02}" if unit is Unit.YEAR else f"XX{digits // 10}"
-    return Date(unit, Basis.STATED, find, fallback=written)
+    return Date(unit, Basis.STATED, find)
 
 
 def recurring(unit: Unit, every: Unit, pick: Callable[[date], date]) -> Date:
@@ -81,7 +92,7 @@ def nth_weekday(nth: int, number: int, unit: Unit = Unit.DAY) -> Date:
     """The second Saturday of a month; the last if `nth` is -1."""
 
     def pick(other: date) -> date:
-        day = other + relativedelta(day=1 if nth > 0 else 31, weekday=weekdays[number - 1](nth))
+        day = other + relativedelta(day=1 if nth > 0 else 31, weekday=nth_of(number - 1, nth))
         if day.month != other.month:
             raise UnplacedError
         return day
@@ -89,34 +100,62 @@ def nth_weekday(nth: int, number: int, unit: Unit = Unit.DAY) -> Date:
     return recurring(unit, Unit.MONTH, pick)
 
 
-def _occurrences(cycle: Cycle, near: Point) -> list[Point]:
+def occurrences(cycle: Cycle, near: Point) -> list[Point]:
     """In the week, month or year of `near` and in the two beside it."""
     whole, found = near.to(cycle.unit), []
     for step in (0, -1, 1):
-        with suppress(ValueError, OverflowError):
+        with suppress(*OFF_THE_CALENDAR):
             found.append(cycle.pick(whole.shift(step)))
     return found
 
 
 def closest(cycle: Cycle, near: Point, lean: Lean) -> Point:
     """The occurrence that lies nearest, in the direction of `lean`."""
-    return min(_occurrences(cycle, near), key=lambda point: lean.cost(point.days_from(near)))
+    return min(occurrences(cycle, near), key=lambda point: lean.cost(point.days_from(near)))
+
+
+def _in_story(cycle: Cycle, near: Point) -> Point:
+    """The occurrence that a narrative at `near` goes on to."""
+
+    def cost(point: Point) -> float:
+        days = point.days_from(near)
+        changes_year = cycle.unit is Unit.YEAR and point.year != near.year
+        return max(days, -days * _STORY_BACK_COST) * (_STORY_NEW_YEAR_COST if changes_year else 1)
+
+    return cycle.pick(near) if near.unit == cycle.unit else min(occurrences(cycle, near), key=cost)
+
+
+def _at_hand(cycle: Cycle, context: Context) -> Point | None:
+    """A day so near the day of writing that neither the tense nor a thin story outweighs it."""
+    story = context.story
+    if story.creation is None or (story.narrative and not story.is_thin):
+        return None
+    nearest = closest(cycle, story.creation, Lean.NONE)
+    days = nearest.days_from(story.creation)
+    if not context.follows_story(cycle.unit):
+        # Wire copy and deadlines run a day or two either side of their date.
+        return nearest if abs(days) <= _GRACE_DAYS else None
+    # "Bypass in 2005. The pain began on May 2."
+    only_a_year = story.latest is not None and story.latest.unit is Unit.YEAR
+    return nearest if only_a_year and -_LATELY_DAYS <= days <= 0 else None
 
 
 def _open(unit: Unit, cycle: Cycle) -> Date:
     def find(context: Context) -> Point:
-        near = context.reference(cycle.unit)
-        if not context.follows_story:
-            return closest(cycle, near, context.lean)
-        if near.unit == cycle.unit:
-            return cycle.pick(near)
-        return closest(cycle, near, _STORY_LEAN)
+        if (unit, cycle.unit) == (Unit.DAY, Unit.YEAR) and (day := _at_hand(cycle, context)):
+            return day
+        if context.follows_story(cycle.unit):
+            return _in_story(cycle, context.reference(cycle.unit))
+        # A company "expects to report" a quarter that is already over.
+        reported = unit is Unit.QUARTER and context.mention.before() not in ("in", "by")
+        lean = Lean.LIKELY_PAST if reported and context.lean.ahead else context.lean
+        return closest(cycle, context.creation, lean)
 
     return Date(unit, Basis.OPEN, find, cycle)
 
 
 def inside(part: Date, whole: Date) -> Date | None:
-    """ "March" of "last year", "the 5th" of "March". None unless `whole` is what `part` lacks."""
+    """Put "March" in "last year", or "the 5th" in "March". None unless `part` lacks `whole`."""
     cycle, outer = part.cycle, whole.cycle
     if not cycle or part.open_cycle != whole.unit or whole.mod:
         return None
@@ -142,8 +181,29 @@ def step(count: int, unit: Unit, basis: Basis = Basis.CREATION) -> Date:
     return Date(unit, basis, lambda context: _reference(context, basis, unit).to(unit).shift(count))
 
 
-def neighbour(direction: int, open_date: Date, basis: Basis = Basis.CREATION) -> Date | None:
-    """ "Last Friday" (-1), "this summer" (0), "next March" (1)."""
+def current(unit: Unit) -> Date:
+    """The week, month... that the text is in: the story's in a narrative, else the writer's."""
+    return step(0, unit, Basis.OPEN)
+
+
+def modified(whole: Date, mod: str) -> Date | None:
+    """The START, MID or END of a date. None if it is a part already."""
+    if whole.mod or whole.side:
+        return None
+
+    def find_end(context: Context) -> Point:
+        # "She left at the end of the year", written in May, is last year.
+        point = whole.find(context)
+        told_as_past = not context.follows_story(whole.unit) and context.lean is Lean.PAST
+        to_come = told_as_past and point.period.third(2).first > context.creation.day
+        return point.shift(-1) if to_come else point
+
+    is_current = whole.basis is Basis.OPEN and not whole.cycle and whole.unit > Unit.DAY
+    return replace(whole, mod=mod, find=find_end if is_current and mod == "END" else whole.find)
+
+
+def neighbour(open_date: Date, direction: int, basis: Basis = Basis.CREATION) -> Date | None:
+    """As in "last Friday" (-1), "this summer" (0), "next March" (1)."""
     cycle = open_date.cycle
     if not cycle or not open_date.open_cycle or open_date.mod:
         return None
@@ -155,9 +215,7 @@ def neighbour(direction: int, open_date: Date, basis: Basis = Basis.CREATION) ->
         if direction == 0:
             told = basis is Basis.STORY
             return cycle.pick(near) if told else closest(cycle, near, context.lean)
-        beyond = [
-            each for each in _occurrences(cycle, near) if each.days_from(near) * direction > 0
-        ]
+        beyond = [each for each in occurrences(cycle, near) if each.days_from(near) * direction > 0]
         return min(beyond, key=lambda point: abs(point.days_from(near)))
 
     return replace(open_date, basis=basis, find=find)
@@ -198,19 +256,28 @@ def offset(origin: Date, duration: Duration, direction: int) -> Date:
 
 
 def away(duration: Duration, direction: int, basis: Basis) -> Date:
-    """ "Two months ago", "six years later": as exact as the unit that it counts in."""
-    unit = min(max(duration.unit, Unit.DAY), Unit.YEAR)
+    """As in "two months ago", "six years later": as exact as the unit that it counts in."""
+    finest = min(duration.counts)
+    unit = min(max(finest, Unit.DAY), Unit.YEAR)
 
     def find(context: Context) -> Point:
         origin = _reference(context, basis, unit)
+        if finest < Unit.DAY and basis is Basis.CREATION:
+            # The creation date has no hour to count from.
+            noon = replace(origin, clock="12:00")
+            return replace(moved(noon, duration, direction), clock="XX:XX")
         point = moved(origin, duration, direction)
-        if duration.unit < Unit.DAY:
+        if finest < Unit.DAY:
             return point
         same_weekday = basis is Basis.STORY and (unit, origin.unit) == (Unit.WEEK, Unit.DAY)
         return point.to(Unit.DAY if same_weekday else unit)
 
-    # "Two hours later" than an unknown hour is still two hours.
-    fallback = duration.value if duration.unit < Unit.DAY else None
+    fallback = None
+    if finest < Unit.DAY:
+        # "Two hours later" than an unknown hour is still two hours.
+        fallback = duration.value
+    elif duration.counts.get(Unit.YEAR, 0) >= BC_CYCLES:
+        fallback = (PAST if direction < 0 else FUTURE).value
     return Date(unit, basis, find, mod="APPROX" if duration.mod else None, fallback=fallback)
 
 
@@ -221,12 +288,10 @@ def containing(inner: Date, unit: Unit) -> Date:
         return day.shift(-1 if unit is Unit.WEEKEND else 0).to(unit)
 
     cycle = inner.cycle
-    return Date(
-        unit,
-        inner.basis,
-        lambda context: widen(inner.find(context)),
-        cycle and Cycle(cycle.unit, lambda whole: widen(cycle.pick(whole))),
-    )
+    if cycle and inner.open_cycle is Unit.YEAR and unit < Unit.YEAR:
+        return _open(unit, Cycle(cycle.unit, lambda whole: widen(cycle.pick(whole))))
+    basis = Basis.CREATION if inner.basis is Basis.OPEN else inner.basis
+    return Date(unit, basis, lambda context: widen(inner.find(context)))
 
 
 def at(day: Date, clock: str) -> Date | None:

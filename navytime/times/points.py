@@ -36,7 +36,11 @@ MONTHS = {
 }  # fmt: skip
 # `date` starts at year 1, but the calendar repeats every 400 years: we count BC in a later cycle.
 BC_CYCLES = 20 * 400
+YEAR_DAYS = 365
+# What the arithmetic raises for a date that does not exist.
+OFF_THE_CALENDAR = (ValueError, OverflowError)
 
+_CYCLE_DAYS = 146_097
 _YEAR_DIGITS = {Unit.YEAR: 4, Unit.DECADE: 3, Unit.CENTURY: 2, Unit.MILLENNIUM: 1}
 _SEASONS = ("WI", "SP", "SU", "FA")
 _UNKNOWN = {
@@ -53,7 +57,7 @@ def unknown_value(unit: Unit) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """The day, week, month... that contains `day`. Arithmetic off the calendar raises ValueError.
+    """The day, week, month... that contains `day`.
 
     >>> Point(Unit.WEEK, date(2021, 1, 6)).shift(-1).value
     '2020-W53'
@@ -87,12 +91,12 @@ class Point:
         unit = unit or self.unit
         if not count:
             return self
-        try:
-            if unit in DAYS:
-                return self.to(self.unit, self.day + timedelta(count * DAYS[unit]))
-            return self.to(self.unit, self.day + relativedelta(months=count * MONTHS[unit]))
-        except OverflowError as error:
-            raise ValueError("off the calendar") from error
+        if unit in DAYS:
+            return self.to(self.unit, self.day + timedelta(count * DAYS[unit]))
+        months = count * MONTHS[unit]
+        ahead = BC_CYCLES if self.day.year * 12 + months < 12 and not self.years_ahead else 0
+        day = self.day + relativedelta(years=ahead, months=months)
+        return Point(self.unit, day, None, self.years_ahead + ahead)
 
     @property
     def period(self) -> Period:
@@ -107,11 +111,14 @@ class Point:
     def days_from(self, other: "Point") -> int:
         """How far this lies after (or, if negative, before) `other.day`; 0 if it contains it."""
         first, last = self.period
-        return max((first - other.day).days, 0) or min((last - other.day).days, 0)
+        day = other.day.toordinal() + (self.years_ahead - other.years_ahead) // 400 * _CYCLE_DAYS
+        return max(first.toordinal() - day, 0) or min(last.toordinal() - day, 0)
 
     @property
     def value(self) -> str:
-        return self._label(self.years_ahead) + (f"T{self.clock}" if self.clock else "")
+        # TimeML has no times of day BC.
+        clock = f"T{self.clock}" if self.clock and self.year > 0 else ""
+        return self._label(self.years_ahead) + clock
 
     def _label(self, years_ahead: int) -> str:
         year, month = self.day.year, self.day.month

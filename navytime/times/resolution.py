@@ -1,8 +1,8 @@
 """From a document's readings to its TIMEX3s, following the story from start to end."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
@@ -12,16 +12,15 @@ from navytime.core.document import Time
 from navytime.core.periods import Period, months, period_of
 from navytime.times import operators as op
 from navytime.times.context import Context, Story
-from navytime.times.dates import NUMERIC_DATE
+from navytime.times.english.numeric import NUMERIC_DATE
+from navytime.times.english.relative import TODAY
 from navytime.times.mentions import Mention
-from navytime.times.points import Point, Unit
-from navytime.times.readings import PRESENT, Basis, Date, Duration, Reading, Recurrence
-from navytime.times.tense import is_aside
+from navytime.times.narrative import count_old, is_narrative, move_story, stated_point, upcoming
+from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
+from navytime.times.readings import PRESENT, Date, Duration, Reading, Recurrence, Vague
 
-# A text is a narrative if it has this many times more old dates than signs of the present.
-NARRATIVE_RATIO = 3
-_OLD_DAYS = 365
-_NUMERIC_DATE = re.compile(NUMERIC_DATE)
+_NUMERIC_DATE = re.compile(rf"(?<![\d./-]){NUMERIC_DATE}")
+_ROUGHLY = ("around", "about", "circa", "c.", "ca.")
 
 
 class Found(NamedTuple):
@@ -30,13 +29,16 @@ class Found(NamedTuple):
     mention: Mention
     reading: Reading
     rule: str
+    # The whole range, if it is one end of one: both ends must see the same tense.
+    phrase: Mention
+    upcoming: Point | None = None
 
 
 class _Placed(NamedTuple):
-    type: str
     value: str
     period: Period | None = None
     approximate: bool = False
+    point: Point | None = None
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,13 @@ class Resolver:
     fiscal_year_start: int | None
 
     def resolve(self, found: Sequence[Found], dct: date | None) -> tuple[Time, ...]:
-        story = Story(dct and Point(Unit.DAY, dct), False, self._is_day_first(found), self.fiscal)
-        story.narrative = _is_narrative(found, story)
+        creation = Point(Unit.DAY, dct) if dct else None
+        story = Story(creation, self.fiscal, self._is_day_first(found))
+        stated = [stated_point(each.reading, Context(story, each.phrase)) for each in found]
+        story.old_dates = count_old(stated, creation)
+        story.narrative = is_narrative([each.reading for each in found], stated, story)
+        ahead = zip(found, upcoming(stated), strict=True)
+        found = [each._replace(upcoming=point) for each, point in ahead]
         sentences = groupby(found, key=lambda each: each.mention.sentence)
         placed = [each for _, group in sentences for each in self._sentence(list(group), story)]
         return tuple(
@@ -59,40 +66,65 @@ class Resolver:
 
     def _is_day_first(self, found: Sequence[Found]) -> bool:
         """The order of the document's unambiguous numeric dates, or else the setting."""
-        matches = (_NUMERIC_DATE.match(word) for each in found for word in _numbers(each.mention))
-        votes = sum((int(m["first"]) > 12) - (int(m["second"]) > 12) for m in matches if m)
+        dates = _NUMERIC_DATE.finditer(" ".join(each.mention.text for each in found))
+        votes = sum((int(each["first"]) > 12) - (int(each["second"]) > 12) for each in dates)
         return votes > 0 if votes else self.day_first
 
     def _sentence(self, found: list[Found], story: Story) -> list[_Placed]:
         """Clock times come last, as in "at 8 p.m. on Friday" they need a day that follows."""
-        placed: dict[int, _Placed] = {}
-        days: dict[int, Point] = {}
-        for index in sorted(range(len(found)), key=lambda index: _borrows_day(found[index])):
-            mention, reading, _ = found[index]
-            context = Context(story, mention)
-            if not isinstance(reading, Date):
-                placed[index] = _undated(reading, context)
-                continue
-            if reading.borrows_day and days:
-                nearest = min(days, key=lambda other: _gap(mention, found[other].mention))
-                context.named_day = days[nearest]
-            placed[index], point = self._date(reading, context)
-            if point and point.unit is Unit.DAY and not reading.borrows_day:
-                days[index] = point
+        clocks = [index for index, each in enumerate(found) if _borrows_day(each.reading)]
+        placed = {
+            index: self._place(each.reading, Context(story, each.phrase, each.upcoming))
+            for index, each in enumerate(found)
+            if not _borrows_day(each.reading)
+        }
+        days = [i for i, each in placed.items() if each.point and each.point.unit is Unit.DAY]
+        for index in clocks:
+            mention, reading, _, phrase, _ = found[index]
+            place = bisect(days, index)
+            beside = days[max(place - 1, 0) : place + 1]
+            nearest = min(beside, key=lambda day: _gap(mention, found[day].mention), default=None)
+            day = None if nearest is None else placed[nearest].point
+            placed[index] = self._place(reading, Context(story, phrase, named_day=day))
         return [placed[index] for index in range(len(found))]
 
-    def _date(self, reading: Date, context: Context) -> tuple[_Placed, Point | None]:
-        try:
-            point = reading.find(self._in_fiscal_calendar(context) if reading.fiscal else context)
-            if reading.clock:
-                point = replace(point, clock=reading.clock)
-            value = point.value
-            period, approximate = self._days(reading, point, value, context)
-        except (ValueError, OverflowError):
-            value = reading.unplaced_value
-            return _Placed(_type_of(value), value), None
-        _move_story(reading, point, context)
-        return _Placed(_type_of(value), value, period, approximate), point
+    def _place(self, reading: Reading, context: Context) -> _Placed:
+        creation = context.story.creation
+        if reading is TODAY and creation and _means_nowadays(context):
+            reading = PRESENT
+        match reading:
+            case Date():
+                try:
+                    return self._place_date(reading, context)
+                except OFF_THE_CALENDAR:
+                    return _Placed(reading.unplaced_value)
+            case Duration():
+                return _Placed(reading.value, _anchored_days(reading, context))
+            case _:
+                present = reading == PRESENT
+                return _Placed(reading.value, creation.period if creation and present else None)
+
+    def _place_date(self, reading: Date, context: Context) -> _Placed:
+        fiscal = self._is_fiscal(reading, context)
+        point = reading.find(self._in_fiscal_calendar(context) if fiscal else context)
+        if reading.clock:
+            point = replace(point, clock=reading.clock)
+        value = point.value
+        period = period_of(value, reading.mod)
+        move_story(reading, point, context)
+        if period and fiscal:
+            approximate = self.fiscal_year_start is None
+            return _Placed(value, self._in_real_calendar(period), approximate, point)
+        return _Placed(value, period and _clipped(period, reading.side, context), False, point)
+
+    def _is_fiscal(self, reading: Date, context: Context) -> bool:
+        """Whether it says so, or is a quarter of a company that we know to keep a fiscal year."""
+        if reading.fiscal:
+            return True
+        quarterly = reading.unit is Unit.QUARTER or (reading.compares and context.reads_fiscally)
+        if not (quarterly and context.mention.in_earnings):
+            return False
+        return self.fiscal_year_start is not None or "fiscal" in context.mention.page.vocabulary
 
     @property
     def _fiscal_lead(self) -> int:
@@ -104,83 +136,32 @@ class Resolver:
         creation = story.creation and story.creation.shift(self._fiscal_lead, Unit.MONTH)
         return Context(replace(story, creation=creation), context.mention)
 
-    def _days(
-        self, reading: Date, point: Point, value: str, context: Context
-    ) -> tuple[Period | None, bool]:
-        """The days of a date, and whether they are only a guess at a fiscal period's."""
-        period = period_of(value, reading.mod)
-        if period is None:
-            return None, False
-        if reading.fiscal and point.unit >= Unit.QUARTER:
-            first, last = period
-            count = (last.year - first.year) * 12 + last.month - first.month + 1
-            shifted = months(first.year, first.month - self._fiscal_lead, count)
-            return shifted, self.fiscal_year_start is None
-        today = context.story.creation
-        if reading.side and today and period.first <= today.day <= period.last:
-            period = (
-                Period(period.first, today.day)
-                if reading.side < 0
-                else Period(today.day, period.last)
-            )
-        # A company's quarters need not be the calendar's.
-        return period, point.unit is Unit.QUARTER and context.mention.in_earnings
+    def _in_real_calendar(self, period: Period) -> Period:
+        first, last = period
+        count = (last.year - first.year) * 12 + last.month - first.month + 1
+        return months(first.year, first.month - self._fiscal_lead, count)
 
 
-def _numbers(mention: Mention) -> Iterator[str]:
-    return (word for word in mention.text.split() if len(word) > 5 and word[0].isdigit())
-
-
-def _borrows_day(found: Found) -> bool:
-    return isinstance(found.reading, Date) and found.reading.borrows_day
+def _borrows_day(reading: Reading) -> bool:
+    return isinstance(reading, Date) and reading.borrows_day
 
 
 def _gap(one: Mention, other: Mention) -> int:
     return max(one.first - other.last, other.first - one.last)
 
 
-def _type_of(value: str) -> str:
-    return "DURATION" if value[0] == "P" else "TIME" if "T" in value else "DATE"
+def _means_nowadays(context: Context) -> bool:
+    """As in "today it is a museum", at the end of a history."""
+    promised = "will" in context.mention.sentence_words
+    return context.story.narrative and not promised and context.lean.ahead
 
 
-def _is_narrative(found: Sequence[Found], story: Story) -> bool:
-    """Whether the text tells of times long past, and hardly counts from the day of writing."""
-    if story.creation is None:
-        return True
-    old = present = 0
-    for mention, reading, _ in found:
-        if not isinstance(reading, Date):
-            continue
-        if reading.basis is Basis.CREATION or reading.open_cycle is Unit.WEEK:
-            present += 1
-        elif reading.basis is Basis.STATED and reading.unit <= Unit.YEAR:
-            with suppress(ValueError, OverflowError):
-                point = reading.find(Context(story, mention))
-                age = (story.creation.day - point.period.last).days
-                old += point.year < 1 or age > _OLD_DAYS
-    return old > NARRATIVE_RATIO * present
-
-
-def _move_story(reading: Date, point: Point, context: Context) -> None:
-    story = context.story
-    if reading.compares or point.unit > Unit.YEAR:
-        return
-    if point.unit is Unit.QUARTER and story.quarter is None and story.creation:
-        with suppress(ValueError):
-            if -120 < point.days_from(story.creation) < 0:
-                story.quarter = point
-    if not (story.narrative and is_aside(context.mention)):
-        story.tell(point)
-
-
-def _undated(reading: Reading, context: Context) -> _Placed:
-    if isinstance(reading, Recurrence):
-        return _Placed("SET", reading.value)
-    if isinstance(reading, Duration):
-        return _Placed("DURATION", reading.value, _anchored_days(reading, context))
-    assert not isinstance(reading, Date)
-    today = context.story.creation
-    return _Placed("DATE", reading.value, today.period if today and reading == PRESENT else None)
+def _clipped(period: Period, side: int, context: Context) -> Period:
+    """End "earlier this year" on the day of writing, and start "later this year" there."""
+    creation = context.story.creation
+    if not (side and creation and period.first <= creation.day <= period.last):
+        return period
+    return Period(period.first, creation.day) if side < 0 else Period(creation.day, period.last)
 
 
 def _anchored_days(duration: Duration, context: Context) -> Period | None:
@@ -188,19 +169,33 @@ def _anchored_days(duration: Duration, context: Context) -> Period | None:
     if not duration.side or duration.vague or context.mention.after() == "of":
         return None
     try:
-        ahead_in_story = duration.side > 0 and context.follows_story
-        origin = context.last_told(duration.unit) if ahead_in_story else context.creation
+        in_story = duration.side > 0 and context.follows_story(Unit.YEAR)
+        origin = context.last_told(Unit.YEAR) if in_story else context.creation
         # Some hours back from an unknown hour may reach into the day before.
         edge = replace(origin, clock="00:00" if duration.side < 0 else "23:59")
         far = op.moved(edge, duration, duration.side)
         first, last = sorted((origin, far), key=lambda point: point.day)
-        return None if origin.years_ahead else Period(first.period.first, last.period.last)
-    except (ValueError, OverflowError):
+        return None if far.years_ahead else Period(first.period.first, last.period.last)
+    except OFF_THE_CALENDAR:
         return None
 
 
+def _type_of(reading: Reading, value: str) -> str:
+    if isinstance(reading, Recurrence):
+        return "SET"
+    if value.endswith("_REF"):
+        return "DATE"
+    return "DURATION" if value.startswith("P") else "TIME" if "T" in value else "DATE"
+
+
+def _mod_of(reading: Reading, mention: Mention) -> str | None:
+    if isinstance(reading, Recurrence | Vague):
+        return None
+    return reading.mod or ("APPROX" if mention.before() in _ROUGHLY else None)
+
+
 def _time(name: str, found: Found, placed: _Placed) -> Time:
-    mention, reading, rule = found
+    mention, reading, rule, *_ = found
     first, last = placed.period or (None, None)
     repeats = reading if isinstance(reading, Recurrence) else None
     return Time(
@@ -208,11 +203,11 @@ def _time(name: str, found: Found, placed: _Placed) -> Time:
         mention.start,
         mention.end,
         mention.text,
-        placed.type,
+        _type_of(reading, placed.value),
         placed.value,
         first,
         last,
-        mod=reading.mod if isinstance(reading, Date | Duration) else None,
+        mod=_mod_of(reading, mention),
         quant=repeats.quant if repeats else None,
         freq=repeats.freq if repeats else None,
         approximate=placed.approximate,

@@ -18,6 +18,7 @@ Slot = tuple[str, str | None]
 _PLAIN = str.maketrans("‐‑‒–—―−’‘`⁄０１２３４５６７８９", "-------'''/0123456789")
 _LEXEME = re.compile(
     r"""[0-9]+ (?:-[0-9]+){2,} (?![0-9:])                    # 2021-03-05, but not 3-5
+      | [0-9]{4} (?=:[0-9]{2}:)                              # 05/Mar/2024:14:06:31
       | [0-9]+ (?:[.:/][0-9]+ | ,[0-9]{3}(?![0-9]))* (?:(?:st|nd|rd|th|'?s)\b)?
       | 's\b | [^\W\d_]+ | [^\s\ufeff\u200b\u2060]""",
     re.VERBOSE | re.IGNORECASE,
@@ -61,7 +62,7 @@ def _expand(pattern: str) -> Iterator[tuple[Slot, ...]]:
 class Rule:
     """Makes a phrase of `category` from any of `paths`, or from one number of a certain `shape`.
 
-    A match that is a whole time expression must also meet `only_if`.
+    A match must meet `only_if` where it is a whole expression, and `ends_if` wherever it ends one.
     """
 
     name: str
@@ -69,10 +70,14 @@ class Rule:
     paths: tuple[tuple[tuple[Slot, ...], Producer], ...] = ()
     shape: tuple[re.Pattern[str], Producer] | None = None
     only_if: Condition | None = None
+    ends_if: Condition | None = None
 
 
 def rule(
-    category: str, *patterns: str, only_if: Condition | None = None
+    category: str,
+    *patterns: str,
+    only_if: Condition | None = None,
+    ends_if: Condition | None = None,
 ) -> Callable[[Producer], Rule]:
     """Turn a function into a rule of the same name. The function may decline, with None.
 
@@ -82,7 +87,7 @@ def rule(
 
     def build(produce: Producer) -> Rule:
         paths = tuple((path, produce) for pattern in patterns for path in _expand(pattern))
-        return Rule(produce.__name__, category, paths, only_if=only_if)
+        return Rule(produce.__name__, category, paths, only_if=only_if, ends_if=ends_if)
 
     return build
 

@@ -6,15 +6,14 @@ from functools import lru_cache
 
 from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
-from navytime.times import clocks, dates, durations, festivals, fiscal, numerals, ranges, relative
-from navytime.times.grammar import Grammar
+from navytime.times.english import RULES
+from navytime.times.grammar import Candidate, Check, Grammar, Span
 from navytime.times.mentions import Mention, Page
 from navytime.times.resolution import Found, Resolver
-from navytime.times.rules import Rule, rules_in
+from navytime.times.rules import Rule
 from navytime.times.traps import stands_alone
 
 FISCAL_MODES = ("always", "earnings", "never")
-RULES = rules_in(numerals, fiscal, clocks, festivals, dates, relative, durations, ranges)
 
 
 @lru_cache(maxsize=8)
@@ -62,16 +61,20 @@ class TimeTagger:
 
 
 def _find(grammar: Grammar, document: Document) -> Iterator[Found]:
-    """The leftmost, longest candidates whose conditions hold."""
+    """The leftmost, longest candidates that pass their checks."""
     page = Page(document)
+
+    def mention(offset: int, extent: Candidate | Check | Span) -> Mention:
+        return Mention.at(page, offset + extent.start, offset + extent.end)
+
     for offset, candidates in grammar.scan(page):
         reached = 0
-        for start, end, rule, spans in candidates:
-            if start < reached:
+        for candidate in candidates:
+            if candidate.start < reached:
                 continue
-            whole = Mention.at(page, offset + start, offset + end)
-            if (rule.only_if is None or rule.only_if(whole)) and stands_alone(whole):
-                reached = end
-                for span in spans:
-                    mention = Mention.at(page, offset + span.start, offset + span.end)
-                    yield Found(mention, span.reading, rule.name)
+            if not all(check.condition(mention(offset, check)) for check in candidate.checks):
+                continue
+            if stands_alone(whole := mention(offset, candidate)):
+                reached = candidate.end
+                for span in candidate.spans:
+                    yield Found(mention(offset, span), span.reading, candidate.rule.name, whole)

@@ -1,16 +1,15 @@
 """Whether a sentence puts a time in the past or the future, from the verb that governs it."""
 
-from collections.abc import Iterator
 from enum import Enum
 
-from navytime.times.mentions import Mention, Page
+from navytime.times.mentions import Mention, Page, word_set
 
 
 class Lean(Enum):
     """What a day into the past costs, and a day into the future, in choosing a "Friday"."""
 
     PAST = (1, 1000)
-    LIKELY_PAST = (1, 3)
+    LIKELY_PAST = (1, 7)
     NONE = (1, 1)
     LIKELY_FUTURE = (3, 1)
     FUTURE = (1000, 1)
@@ -23,74 +22,103 @@ class Lean(Enum):
     def ahead(self) -> bool:
         return self in (Lean.LIKELY_FUTURE, Lean.FUTURE)
 
+    @property
+    def softened(self) -> "Lean":
+        return {Lean.PAST: Lean.LIKELY_PAST, Lean.FUTURE: Lean.LIKELY_FUTURE}.get(self, self)
 
-_WILL = frozenset("will 'll wo shall".split())
-_MODALS = frozenset("would 'd could should may might must can ca".split())
-_HAVE = frozenset("has have had 've having".split())
-_WAS = frozenset("was were did".split())
-_NOT_YET = frozenset(
+
+_WILL = word_set("will 'll wo shall")
+_MODALS = word_set("would 'd should may might must can ca")
+_HAVE = word_set("has have had 've having")
+_WAS = word_set("was were did")
+_IS = word_set("is are am 's 're 'm do does")
+_ALREADY = word_set("since ended dated born dob")
+_NOT_YET = word_set(
     """scheduled rescheduled slated due expected planned set payable postponed adjourned delayed
-    booked expiring maturing upcoming forecast projected deferred""".split()
+    extended booked expiring maturing upcoming forecast projected deferred effective ending"""
 )
-_LOOKS_AHEAD = _NOT_YET | frozenset(
+_LOOKS_AHEAD = _NOT_YET | word_set(
     """plan plans expect expects hope hopes hoped intend intends intended aim aims going likely
     agreed promised pledged vowed threatened offered want wants need needs poised ready proposed
-    deadline let""".split()
+    deadline let planning hoping preparing asked ordered told"""
 )
-_ASIDES = frozenset({"acl", "acl:relcl", "appos"})
-
-
-def _ancestors(page: Page, token: int) -> Iterator[int]:
-    while (token := page.heads[token]) >= 0:
-        yield token
+_INVITATIONS = word_set("let lets see")
+_ASIDES = word_set("acl acl:relcl appos")
 
 
 def lean_of(mention: Mention) -> Lean:
     """The direction in which to look for a date that the text leaves open."""
-    page, before = mention.page, mention.before()
-    if before in ("since", "ended", "dated"):
+    leading = {
+        mention.before(),
+        mention.before(2) if mention.tag_before in ("IN", ":", "TO") else "",
+    }
+    if leading & _ALREADY:
         return Lean.PAST
-    if _NOT_YET.intersection((before, mention.before(2))):
-        return Lean.FUTURE if _governing_lean(mention) is not Lean.PAST else Lean.LIKELY_FUTURE
     lean = _governing_lean(mention)
-    if lean is Lean.PAST and before in ("until", "till", "through", "for"):
-        return Lean.NONE
-    # In "cancelled Friday's match" the verb does not date the match.
-    modifies_noun = page.parse.relations[mention.head] in ("compound", "nmod:poss", "nummod")
-    if modifies_noun and mention.tag(mention.last + 1) in ("NN", "NNS", "POS"):
-        return {Lean.PAST: Lean.LIKELY_PAST, Lean.FUTURE: Lean.NONE}.get(lean, lean)
+    if leading & _NOT_YET and not (mention.before() == "on" and mention.before(2) == "set"):
+        # "Had been due on Friday" was ahead once, but may not be now.
+        return Lean.NONE if "had" in map(mention.before, range(2, 6)) else Lean.FUTURE
+    if mention.after() == "'s" or _modifies_noun(mention):
+        # The verb of "follows Tuesday's ruling" does not date the ruling.
+        promised = lean.ahead and not _WILL.isdisjoint(mention.sentence_words)
+        return Lean.NONE if promised else Lean.LIKELY_PAST
+    if lean is Lean.PAST and mention.before() in ("until", "till", "through", "for", "by"):
+        return Lean.LIKELY_PAST if mention.before() == "by" else Lean.NONE
     return lean
 
 
+def _modifies_noun(mention: Mention) -> bool:
+    return mention.tag_after in ("NN", "NNS") and mention.tag_before in ("DT", "PRP$", "JJ", "POS")
+
+
 def _governing_lean(mention: Mention) -> Lean:
+    """Climb to the first verb with a tense. It is less sure where other words come between."""
     page, head = mention.page, mention.head
-    infinitive = False
-    for token in (head, *_ancestors(page, head)):
-        word, tag = page.words[token], page.parse.tags[token]
-        if infinitive and word in _LOOKS_AHEAD:
-            return Lean.FUTURE
-        helpers = {
-            page.words[helper]
-            for helper in page.dependents(token)
-            if page.parse.relations[helper].startswith(("aux", "cop", "mark"))
-        }
-        if helpers & _WILL:
-            return Lean.FUTURE
-        if helpers & _HAVE and word not in _NOT_YET:
-            return Lean.LIKELY_PAST if infinitive else Lean.PAST
-        if helpers & _MODALS:
-            return Lean.FUTURE
-        if "to" in helpers:
-            infinitive = True
-        elif tag == "VBD" or helpers & _WAS:
-            return Lean.LIKELY_PAST if infinitive else Lean.PAST
-        elif tag == "VBN" and word not in _NOT_YET and token != head:
-            return Lean.LIKELY_PAST if page.heads[token] >= 0 or helpers else Lean.PAST
-        elif tag in ("VBZ", "VBP") or helpers & {"is", "are", "am", "'s", "'re", "'m"}:
-            return Lean.LIKELY_FUTURE
-        elif tag == "VB" and page.heads[token] < 0:
-            return Lean.FUTURE
+    if mention.sentence_words[0] in _INVITATIONS:
+        return Lean.FUTURE
+    infinitive = remote = False
+    for token in (head, *page.ancestors(head)):
+        helpers = _helpers(page, token)
+        if infinitive and page.words[token] in _LOOKS_AHEAD:
+            return Lean.NONE if "had" in helpers else Lean.FUTURE
+        if lean := _tense(page, token, helpers):
+            sure = not remote or helpers & _WILL or (infinitive and lean.ahead)
+            return lean if sure else lean.softened
+        infinitive = infinitive or "to" in helpers
+        remote = remote or token != head
     return Lean.NONE
+
+
+def _helpers(page: Page, verb: int) -> set[str]:
+    relations = page.parse.relations
+    return {
+        page.words[token]
+        for token in page.dependents(verb)
+        if relations[token].startswith(("aux", "cop", "mark"))
+    }
+
+
+def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
+    word, tag, is_root = page.words[token], page.parse.tags[token], page.heads[token] < 0
+    if helpers & _WILL:
+        return Lean.FUTURE
+    if word in _NOT_YET - {"set"} and tag != "VBD" and not helpers & _WAS:
+        return Lean.LIKELY_FUTURE
+    if helpers & _HAVE:
+        return Lean.PAST
+    if helpers & _MODALS:
+        return Lean.FUTURE
+    if "to" in helpers:
+        return None
+    if tag == "VBD" or helpers & _WAS:
+        return Lean.PAST
+    if tag in ("VBZ", "VBP") or helpers & _IS:
+        # Headlines, which have no full stop, tell the past in the present tense.
+        headline = page.words[page.sentence_of(token)[-1]][-1].isalnum() and not helpers
+        return Lean.NONE if headline else Lean.FUTURE if is_root else Lean.LIKELY_FUTURE
+    if tag == "VBN":
+        return Lean.PAST if is_root else Lean.LIKELY_PAST
+    return Lean.FUTURE if tag == "VB" and is_root else None
 
 
 def is_aside(mention: Mention) -> bool:
@@ -98,7 +126,7 @@ def is_aside(mention: Mention) -> bool:
     page = mention.page
     if mention.before() in ("since", "("):
         return True
-    for token in _ancestors(page, mention.head):
+    for token in page.ancestors(mention.head):
         relation, tag = page.parse.relations[token], page.parse.tags[token]
         if relation in _ASIDES or (relation == "advcl" and tag == "VBN"):
             return True

@@ -93,3 +93,8 @@ def mixed_number(number: Fraction, fraction: Fraction = Fraction(1, 2)) -> Fract
 @rule("number", "a|{number} {large_scale}")
 def millions(large_scale: int, number: Fraction | int = 1) -> Fraction | int | None:
     return number * large_scale if number < 1000 else None
+
+
+@shape("padded", r"(?P<digits>\d\d)")
+def exactly_two_digits(digits: str) -> int:
+    return int(digits)

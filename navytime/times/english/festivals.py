@@ -6,11 +6,12 @@ from functools import lru_cache
 from dateutil.easter import easter
 
 from navytime.times import operators as op
-from navytime.times import traps
 from navytime.times.context import UnplacedError
+from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
 from navytime.times.readings import Date
 from navytime.times.rules import rule, words
+from navytime.times.traps import follows_preposition
 
 
 @lru_cache(maxsize=1024)
@@ -82,7 +83,7 @@ names = words(
         "black friday": _kept_in("US", "Thanksgiving", 1),
         "cyber monday": _kept_in("US", "Thanksgiving", 4),
         "chinese|lunar new year": _kept_in("SG", "Chinese New Year"),
-        "diwali|deepavali": _kept_in("SG", "Deepavali"),
+        "diwali|deepavali": _kept_in("IN", "Diwali"),
         "eid al|ul -? fitr": _kept_in("SG", "Eid al-Fitr"),
         "eid al|ul -? adha": _kept_in("SG", "Eid al-Adha"),
         "rosh hashanah|hashana": _kept_in("IL", "Rosh Hashanah"),
@@ -92,7 +93,18 @@ names = words(
 )
 
 
-@rule("date", "{holiday}", only_if=traps.is_holiday)
+_NAMED_AFTER_HOLIDAYS = word_set(
+    """tree trees card cards present presents gift gifts lights decorations carol carols egg eggs
+    bunny costume costumes island rising war"""
+)
+
+
+def _is_the_day(mention: Mention) -> bool:
+    in_name = mention.precedes_name and not follows_preposition(mention)
+    return not in_name and mention.after() not in _NAMED_AFTER_HOLIDAYS
+
+
+@rule("date", "{holiday}", only_if=_is_the_day)
 def holiday(holiday: Date) -> Date:
     return holiday
 

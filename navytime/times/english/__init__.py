@@ -1,0 +1,25 @@
+"""The built-in rules, by kind of expression. Each stands beside the condition that guards it."""
+
+from navytime.times.english import (
+    clocks,
+    dates,
+    durations,
+    festivals,
+    fiscal,
+    numerals,
+    numeric,
+    offsets,
+    ranges,
+    relative,
+    sets,
+    stages,
+    vague,
+    years,
+)
+from navytime.times.rules import rules_in
+
+# Where two rules read the same words, the one from the earlier module wins.
+RULES = rules_in(
+    numerals, fiscal, clocks, festivals, years, dates, numeric, relative, offsets, stages,
+    durations, sets, vague, ranges,
+)  # fmt: skip

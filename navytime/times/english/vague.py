@@ -1,0 +1,62 @@
+"""Rules for words that say only past, present or future."""
+
+from navytime.times.mentions import Mention
+from navytime.times.readings import FUTURE, PAST, PRESENT
+from navytime.times.rules import words
+from navytime.times.tense import Lean, lean_of
+from navytime.times.traps import follows_preposition
+
+
+def _is_now(mention: Mention) -> bool:
+    """Not the "Now," that only opens a remark."""
+    return bool(mention.before()) or mention.after() not in (",", "for")
+
+
+def _is_current(mention: Mention) -> bool:
+    adjective = mention.tag(mention.first) == "JJ"
+    return adjective and mention.after() not in ("account", "affairs", "events")
+
+
+def _is_soon(mention: Mention) -> bool:
+    """Not "as soon as" or "he soon left"."""
+    return mention.after() not in ("as", "after", "afterwards") and lean_of(mention).ahead
+
+
+def _is_noun(mention: Mention) -> bool:
+    """As in "in the past", but not "in the past few days"."""
+    goes_on = mention.precedes_noun or mention.tag_after == "CD"
+    return follows_preposition(mention) and not goes_on
+
+
+def _is_some_day(mention: Mention) -> bool:
+    counted = follows_preposition(mention) or mention.after() in ("after", "before", "a", "of")
+    return not counted and not mention.precedes_noun and lean_of(mention) is Lean.FUTURE
+
+
+plain = words(
+    "vague_time",
+    "vague",
+    {
+        "currently|nowadays|presently|these_days|present-day|the_present_day": PRESENT,
+        "the present time": PRESENT,
+        "recently|the_other_day": PAST,
+        "the near|foreseeable|distant|immediate? future": FUTURE,
+        "a later|future date": FUTURE,
+        "as soon as possible": FUTURE,
+        "future days|weeks|months|quarters|years": FUTURE,
+    },
+)
+now = words("now", "vague", {"right|just? now": PRESENT}, only_if=_is_now)
+current = words("current", "vague", {"current": PRESENT}, only_if=_is_current)
+soon = words("soon", "vague", {"soon": FUTURE}, only_if=_is_soon)
+some_day = words("some_day", "vague", {"one_day|some_day|someday": FUTURE}, only_if=_is_some_day)
+tenses = words(
+    "past_or_present",
+    "vague",
+    {
+        "the recent|distant? past": PAST,
+        "the? present": PRESENT,
+        "future|the_near_term|the_short_term": FUTURE,
+    },
+    only_if=lambda mention: _is_noun(mention) and mention.before() != "to",
+)
