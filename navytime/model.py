@@ -51,8 +51,9 @@ class Model:
         documents: Sequence[Document],
         silver: Sequence[Document] = (),
         progress: Callable[[str], object] = lambda stage: None,
+        stages: Sequence[str] = LEARNED_STAGES,
     ) -> Self:
-        """Train each stage on gold documents.
+        """Train each of `stages` on gold documents.
 
         A classifier that they have no labels for is inherited from the recipe's base model.
         """
@@ -60,11 +61,15 @@ class Model:
             raise InputError("nothing to learn from: the training documents mark no events")
         # One thread: sums then come out the same on any number of cores.
         with threadpool_limits(1):
-            for stage in LEARNED_STAGES:
+            for stage in stages:
                 progress(stage)
                 getattr(self, stage).fit(documents)
         self.training_texts_ = sorted({document.fingerprint for document in documents})
-        self.inherited_ = [name for name, own in self.classifiers.items() if not own.is_fitted]
+        self.inherited_ = [
+            name
+            for name, own in self.classifiers.items()
+            if not own.is_fitted and name.partition(".")[0] in stages
+        ]
         if self.inherited_:
             base = model_folder(self.recipe.get("base", "default"))
             manifest = store.read_manifest(base)
