@@ -59,7 +59,7 @@ class Candidate(NamedTuple):
     checks: tuple[Check, ...]
 
 
-class _Phrase(NamedTuple):
+class Phrase(NamedTuple):
     """A word, or what a rule made, over characters `start` to `end`."""
 
     symbol: str
@@ -69,7 +69,7 @@ class _Phrase(NamedTuple):
     following: int
     meaning: Any = None
     rule: Rule | None = None
-    parts: Mapping[str, "_Phrase"] = MappingProxyType({})
+    parts: Mapping[str, "Phrase"] = MappingProxyType({})
 
 
 @dataclass(slots=True)
@@ -77,7 +77,7 @@ class _Node:
     """A step in the tree of all patterns, and the rules that are complete there."""
 
     next: dict[str, "_Node"] = field(default_factory=dict)
-    complete: list[tuple[Rule, str, Producer, tuple[str | None, ...]]] = field(default_factory=list)
+    complete: list[tuple[Rule, Producer, tuple[str | None, ...]]] = field(default_factory=list)
 
 
 class _Memo(dict[str, str]):
@@ -93,7 +93,7 @@ class _Memo(dict[str, str]):
         return result
 
 
-def _candidate(phrase: _Phrase, rule: Rule) -> Candidate:
+def _candidate(phrase: Phrase, rule: Rule) -> Candidate:
     if rule.category == "range":
         members = ((phrase.parts[name], reading) for name, reading in phrase.meaning.items())
         spans = [Span(part.start, part.end, reading) for part, reading in members]
@@ -104,7 +104,7 @@ def _candidate(phrase: _Phrase, rule: Rule) -> Candidate:
     return Candidate(phrase.start, phrase.end, rule, tuple(spans), (*checks, *_end_checks(phrase)))
 
 
-def _end_checks(phrase: _Phrase) -> Iterator[Check]:
+def _end_checks(phrase: Phrase) -> Iterator[Check]:
     if phrase.rule and phrase.rule.ends_if:
         yield Check(phrase.start, phrase.end, phrase.rule.ends_if)
     for part in phrase.parts.values():
@@ -122,6 +122,17 @@ def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
     ]
 
 
+def _edge_symbols(rules: Sequence[Rule], edge: int) -> set[str]:
+    """The words and categories that can begin (0) or end (-1) a whole expression."""
+    symbols, size = {f"{{{category}}}" for category in EXPRESSIONS}, 0
+    while size < len(symbols):
+        size = len(symbols)
+        for rule in rules:
+            if rule.symbol in symbols:
+                symbols.update(path[edge][0] for path, _ in rule.paths)
+    return symbols
+
+
 class Grammar:
     """Where two rules make the same category of the same words, the earlier one wins."""
 
@@ -129,13 +140,12 @@ class Grammar:
         self._root = _Node()
         self._shapes = [(rule, *rule.shape) for rule in (*extra, *rules) if rule.shape]
         self._vocabulary: set[str] = set()
-        self._last_words: set[str] = set()
         self._fillers = set(_FILLERS)
-        categories = {f"{{{rule.category}}}" for rule in (*extra, *rules)}
+        categories = {rule.symbol for rule in (*extra, *rules)}
         for rule in (*extra, *rules):
             self._add(rule, categories)
         for rule in extra:
-            if rule.category not in EXPRESSIONS and f"{{{rule.category}}}" not in self._vocabulary:
+            if rule.category not in EXPRESSIONS and rule.symbol not in self._vocabulary:
                 raise UsageError(
                     f"no pattern uses the category {rule.category!r} of the rule {rule.name}; "
                     'a whole expression is a "date", "duration" or "set"'
@@ -145,9 +155,10 @@ class Grammar:
             if _FILLERS.issuperset(symbol for symbol, _ in path):
                 self._fillers.discard(path[-1][0])
         # The parser cuts "Wed" in two, taking it for "we'd".
-        self._never_first = self._fillers - self._root.next.keys() - {"we"}
-        self._never_last = self._fillers - self._last_words
+        self._never_first = self._fillers - _edge_symbols((*extra, *rules), 0) - {"we"}
+        self._never_last = self._fillers - _edge_symbols((*extra, *rules), -1)
         self._kinds = _Memo(self._kind_of)
+        self._shapes_of = lru_cache(CACHED_STRETCHES)(self._match_shapes)
         self._cached_candidates = lru_cache(CACHED_STRETCHES)(self.candidates)
 
     def _add(self, rule: Rule, categories: set[str]) -> None:
@@ -159,9 +170,8 @@ class Grammar:
                     raise UsageError(f"the rule {rule.name} asks for {symbol}; choose from {known}")
                 self._vocabulary.add(symbol)
                 node = node.next.get(symbol) or node.next.setdefault(symbol, _Node())
-            self._last_words.add(path[-1][0])
             names = tuple(name for _, name in path)
-            node.complete.append((rule, f"{{{rule.category}}}", produce, names))
+            node.complete.append((rule, produce, names))
 
     def _kind_of(self, word: str) -> str:
         if word in self._fillers or _PLAIN_NUMBER.fullmatch(word):
@@ -194,7 +204,7 @@ class Grammar:
         """Every expression in `text`, overlapping or not: leftmost first, then longest."""
         found = [
             _candidate(phrase, phrase.rule)
-            for phrases in self._chart(lexemes(text))
+            for phrases in self.chart(text)
             for phrase in phrases
             if phrase.rule and phrase.rule.category in EXPRESSIONS
         ]
@@ -203,15 +213,18 @@ class Grammar:
             found.sort(key=lambda c: (c.start, -c.end, EXPRESSIONS.index(c.rule.category)))
         return tuple(found)
 
-    def _chart(self, words: list[re.Match[str]]) -> list[list[_Phrase]]:
+    def chart(self, text: str) -> list[list[Phrase]]:
         """The phrases that start at each word. Going backwards, all that can follow is known."""
-        chart: list[list[_Phrase]] = [[] for _ in range(len(words) + 1)]
+        words = lexemes(text)
+        chart: list[list[Phrase]] = [[] for _ in range(len(words) + 1)]
         for index in reversed(range(len(words))):
-            word = _Phrase(words[index][0].lower(), *words[index].span(), index + 1)
+            span = words[index].span()
+            word = Phrase(words[index][0].lower(), *span, index + 1)
             phrases = chart[index]
             phrases.append(word)
             if word.symbol[0].isdigit():
-                phrases.extend(self._shaped(word))
+                for rule, meaning in self._shapes_of(word.symbol):
+                    phrases.append(Phrase(rule.symbol, *span, index + 1, meaning, rule))
             made = {(phrase.symbol, phrase.end) for phrase in phrases}
             # The list grows as we go: a new phrase may begin a longer one.
             for phrase in phrases:
@@ -219,25 +232,26 @@ class Grammar:
                     _extend(node, (phrase,), chart, phrases, made)
         return chart
 
-    def _shaped(self, word: _Phrase) -> Iterator[_Phrase]:
-        for rule, regex, produce in self._shapes:
-            match = regex.fullmatch(word.symbol)
-            if match and (meaning := produce(**match.groupdict())) is not None:
-                yield _Phrase(
-                    f"{{{rule.category}}}", word.start, word.end, word.following, meaning, rule
-                )
+    def _match_shapes(self, number: str) -> list[tuple[Rule, Any]]:
+        return [
+            (rule, meaning)
+            for rule, regex, produce in self._shapes
+            if (match := regex.fullmatch(number))
+            and (meaning := produce(**match.groupdict())) is not None
+        ]
 
 
 def _extend(
     node: _Node,
-    sequence: tuple[_Phrase, ...],
-    chart: list[list[_Phrase]],
-    phrases: list[_Phrase],
+    sequence: tuple[Phrase, ...],
+    chart: list[list[Phrase]],
+    phrases: list[Phrase],
     made: set[tuple[str, int]],
 ) -> None:
     """Add to `phrases` all that the patterns through `node` make of `sequence` and what follows."""
     last = sequence[-1]
-    for rule, symbol, produce, names in node.complete:
+    for rule, produce, names in node.complete:
+        symbol = rule.symbol
         if (symbol, last.end) in made:
             continue
         parts = {name: part for name, part in zip(names, sequence, strict=True) if name}
@@ -250,7 +264,7 @@ def _extend(
                 raise UsageError(f"the rule {rule.name} must build its date with `operators`")
             made.add((symbol, last.end))
             start = sequence[0].start
-            phrases.append(_Phrase(symbol, start, last.end, last.following, meaning, rule, parts))
+            phrases.append(Phrase(symbol, start, last.end, last.following, meaning, rule, parts))
     if node.next:
         for following in chart[last.following]:
             child = node.next.get(following.symbol)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 from dateutil.relativedelta import weekday as nth_of
@@ -26,6 +27,9 @@ _LATELY_DAYS = 30
 # A two-digit year with no reference lies between 1969 and 2068, as in POSIX.
 _LAST_SHORT_YEAR = 2068
 
+# News asks about the same few days over and over.
+_remembered = lru_cache(maxsize=4096)
+
 
 def stated(point: Point) -> Date:
     return Date(point.unit, Basis.STATED, lambda context: point)
@@ -36,6 +40,7 @@ def on(day: date) -> Date:
     return stated(Point(Unit.DAY, day))
 
 
+@_remembered
 def year(number: int, unit: Unit = Unit.YEAR) -> Date:
     """A year, negative for BC, or else its decade or century."""
     return stated(Point.of_year(number + (number < 0), unit))
@@ -65,6 +70,7 @@ def recurring(unit: Unit, every: Unit, pick: Callable[[date], date]) -> Date:
     return _open(unit, Cycle(every, lambda whole: whole.to(unit, pick(whole.day))))
 
 
+@_remembered
 def yearly(month: int, day: int = 15, unit: Unit = Unit.DAY) -> Date:
     """The same day of each year, or the month, season... that contains it."""
     return recurring(unit, Unit.YEAR, lambda other: date(other.year, month, day))
@@ -79,10 +85,12 @@ def part_of_year(number: int, unit: Unit) -> Date:
     return yearly(number * MONTHS[unit] - 1, unit=unit)
 
 
+@_remembered
 def day_of_month(number: int) -> Date:
     return recurring(Unit.DAY, Unit.MONTH, lambda other: other.replace(day=number))
 
 
+@_remembered
 def weekday(number: int, unit: Unit = Unit.DAY) -> Date:
     """Monday is 1."""
     return recurring(unit, Unit.WEEK, lambda day: day + timedelta(number - day.isoweekday()))
@@ -109,6 +117,7 @@ def occurrences(cycle: Cycle, near: Point) -> list[Point]:
     return found
 
 
+@_remembered
 def closest(cycle: Cycle, near: Point, lean: Lean) -> Point:
     """The occurrence that lies nearest, in the direction of `lean`."""
     return min(occurrences(cycle, near), key=lambda point: lean.cost(point.days_from(near)))
@@ -176,6 +185,7 @@ def _reference(context: Context, basis: Basis, unit: Unit) -> Point:
     return context.reference(unit) if basis is Basis.OPEN else context.creation
 
 
+@_remembered
 def step(count: int, unit: Unit, basis: Basis = Basis.CREATION) -> Date:
     """The `unit` that lies `count` steps from that of the reference: "last week", "that year"."""
     return Date(unit, basis, lambda context: _reference(context, basis, unit).to(unit).shift(count))
@@ -278,7 +288,8 @@ def away(duration: Duration, direction: int, basis: Basis) -> Date:
         fallback = duration.value
     elif duration.counts.get(Unit.YEAR, 0) >= BC_CYCLES:
         fallback = (PAST if direction < 0 else FUTURE).value
-    return Date(unit, basis, find, mod="APPROX" if duration.mod else None, fallback=fallback)
+    mod = "APPROX" if duration.mod else None
+    return Date(unit, basis, find, mod=mod, borrows_day=finest < Unit.DAY, fallback=fallback)
 
 
 def containing(inner: Date, unit: Unit) -> Date:

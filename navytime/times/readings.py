@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cached_property
 
 from navytime.times.context import Context
 from navytime.times.points import Point, Unit, unknown_value
@@ -121,7 +122,7 @@ class Duration:
     def vague(self) -> bool:
         return self.amounts[0][0] is None
 
-    @property
+    @cached_property
     def counts(self) -> dict[Unit, Fraction]:
         """In units that ISO 8601 can write together, and whole wherever a finer unit allows."""
         counts = {unit: count for count, unit in self.amounts if count is not None}
@@ -142,7 +143,7 @@ class Duration:
         written = {unit: count for unit, count in counts.items() if count}
         return dict(sorted(written.items(), reverse=True)) or {Unit.DAY: Fraction()}
 
-    @property
+    @cached_property
     def value(self) -> str:
         if self.vague:
             letter = _VAGUE_LETTERS.get(self.unit, "X")

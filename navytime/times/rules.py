@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, product
 from types import ModuleType
 from typing import Any
@@ -71,6 +72,11 @@ class Rule:
     shape: tuple[re.Pattern[str], Producer] | None = None
     only_if: Condition | None = None
     ends_if: Condition | None = None
+
+    @cached_property
+    def symbol(self) -> str:
+        """How patterns name its category."""
+        return f"{{{self.category}}}"
 
 
 def rule(

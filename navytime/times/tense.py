@@ -32,7 +32,7 @@ _MODALS = word_set("would 'd should may might must can ca")
 _HAVE = word_set("has have had 've having")
 _WAS = word_set("was were did")
 _IS = word_set("is are am 's 're 'm do does")
-_ALREADY = word_set("since ended dated born dob")
+_ALREADY = word_set("since ended dated born dob said")
 _NOT_YET = word_set(
     """scheduled rescheduled slated due expected planned set payable postponed adjourned delayed
     extended booked expiring maturing upcoming forecast projected deferred effective ending"""

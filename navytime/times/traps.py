@@ -19,7 +19,7 @@ MEASURES = word_set(
     """% percent per points pts m km kg g mg mcg ml cc mm cm ft feet metres meters miles kilometres
     kilometers lb lbs pounds tons tonnes acres hectares calories kcal rpm hz mhz mb gb kb watts mw
     dollars euros yen yuan cents million billion trillion thousand hundred times degrees units px
-    pixels words"""
+    pixels words pages"""
 )
 # Months and weekdays that in lower case are far more often something else.
 HOMONYMS = word_set("may march mar august jan sat sun wed mon")

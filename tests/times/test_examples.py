@@ -11,6 +11,7 @@ import pytest
 from navytime.core.document import Document
 from navytime.times import TimeTagger
 from navytime.times.english import RULES
+from navytime.times.grammar import Grammar
 
 HERE = Path(__file__).parent
 MARK = re.compile(r"\[([^|\]]+)\|(?:([A-Z]+) )?([^\]]+)\]")
@@ -57,6 +58,13 @@ def tagged(parser):
 def test_example(tagged, index):
     found = [(time.text, time.type, time.value) for time in tagged[index].times]
     assert found == EXAMPLES[index].expected, EXAMPLES[index].text
+
+
+def test_every_rule_has_an_example():
+    grammar = Grammar(RULES)
+    charts = (grammar.chart(each.text) for each in EXAMPLES)
+    used = {phrase.rule for chart in charts for phrases in chart for phrase in phrases}
+    assert [rule.name for rule in RULES if rule not in used] == []
 
 
 def test_rules_have_distinct_names():

@@ -53,6 +53,12 @@ def _part_of(date: Date) -> str | None:
     return date.clock if date.clock and date.clock.isalpha() else None
 
 
+def hour_in(date: Date, dial: Dial) -> Date | None:
+    """An hour of a morning, afternoon, evening or night. None if `date` is not one."""
+    part = _part_of(date)
+    return _set_clock(date, dial.within(part)) if part else None
+
+
 def _set_clock(date: Date, dial: Dial | None) -> Date | None:
     """Put a clock time on a day, or make its part of the day exact."""
     day = replace(date, clock=None) if _part_of(date) else date
@@ -67,7 +73,7 @@ def _is_dial(mention: Mention) -> bool:
     """Whether 3:16 is a time, and not a verse, a ratio or a lap."""
     if ":" not in mention.text or mention.text[0] == "0":
         return True
-    before = mention.before()
+    before = "-" if mention.text_before(1) == "–" else mention.before()
     return before in _BEFORE_DIALS or not before or mention.after() in ("-", "to", "on")
 
 
@@ -85,6 +91,12 @@ def _is_part_of_day(mention: Mention) -> bool:
     """As in "in the morning", but not "in the morning paper"."""
     modifies = mention.tag_after.startswith("NN") or mention.after() in ("of", "-")
     return follows_preposition(mention) and not modifies
+
+
+def _is_last_night(mention: Mention) -> bool:
+    """As in "it snowed overnight", but not "overnight rates" or "stayed overnight"."""
+    lasting = mention.precedes_noun or mention.before() in ("stayed", "kept", "left")
+    return not lasting and lean_of(mention) in (Lean.PAST, Lean.LIKELY_PAST)
 
 
 half_days = words("half_day", "half_day", {"am|a.m|a.m.": 0, "pm|p.m|p.m.": 12})
@@ -107,21 +119,13 @@ near_nights = words(
     {"tonight|tonite": op.at(TODAY, "NI"), "last night": op.at(YESTERDAY, "NI")},
 )
 overnight = words(
-    "overnight",
-    "lone",
-    {"overnight": op.at(YESTERDAY, "NI")},
-    only_if=lambda mention: (
-        lean_of(mention) in (Lean.PAST, Lean.LIKELY_PAST)
-        and mention.before() not in ("an", "stayed", "kept")
-    ),
+    "overnight", "lone", {"overnight": op.at(YESTERDAY, "NI")}, only_if=_is_last_night
 )
 twilights = words(
     "twilight",
     "lone",
     {"dawn|daybreak|sunrise": time_of_day("MO"), "dusk|nightfall|sunset": time_of_day("EV")},
-    only_if=lambda mention: (
-        mention.before() in ("at", "before", "after", "until", "by") and mention.text.islower()
-    ),
+    only_if=lambda mention: mention.before() in _BEFORE_DIALS and mention.text.islower(),
 )
 quarter_hours = words("quarter_hour", "quarter_hour", {"half": 30, "a? quarter": 15})
 hands = words("hand", "hand", {"past": 1, "to": -1})
@@ -259,12 +263,10 @@ def clock_and_day(clock: Dial, date: Date) -> Date | None:
     only_if=lambda mention: mention.before() != "in",
 )
 def dial_and_day(dial: Dial, date: Date, zone: object = None) -> Date | None:
-    part = _part_of(date)
-    return _set_clock(date, dial.within(part) if part else dial)
+    return hour_in(date, dial) or op.at(date, str(dial))
 
 
 @rule("lone", "{loose_dial} {date}", only_if=_follows_at)
 def hour_in_part_of_day(loose_dial: Dial, date: Date) -> Date | None:
     """As in "at eight tomorrow morning"."""
-    part = _part_of(date)
-    return _set_clock(date, loose_dial.within(part)) if part else None
+    return hour_in(date, loose_dial)

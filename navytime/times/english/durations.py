@@ -105,7 +105,8 @@ def _is_duration(mention: Mention) -> bool:
         return last == "quarters" and not share
     if last == "second" and not first[0].isdigit():
         return mention.before() in _BEFORE_SECONDS and not mention.precedes_noun
-    return words != ["a", "minute"] or not mention.precedes_noun
+    # "A minute amount", "a day trip"
+    return words not in (["a", "minute"], ["a", "day"]) or mention.tag_after != "NN"
 
 
 def _is_more_than(mention: Mention) -> bool:

@@ -1,5 +1,6 @@
 """Rules for holidays. Where countries differ, these are the dates of the United States."""
 
+import warnings
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -19,7 +20,9 @@ def _look_up(country: str, name: str, year: int) -> date:
     # Imported here: it loads slowly, and most texts name no holiday that moves.
     import holidays
 
-    calendar = holidays.country_holidays(country, years=year, observed=False, language="en_US")
+    # It warns of years that its lunar tables do not reach; such a holiday just has no day.
+    with warnings.catch_warnings(action="ignore"):
+        calendar = holidays.country_holidays(country, years=year, observed=False, language="en_US")
     if not (days := calendar.get_named(name)):
         raise UnplacedError
     return min(days)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from navytime.times import operators as op
-from navytime.times.english.clocks import Dial, time_of_day
+from navytime.times.english.clocks import Dial, hour_in, time_of_day
 from navytime.times.english.years import is_year, nth_century
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
@@ -177,6 +177,12 @@ def hours_sharing_a_half_day(first: Dial, to: bool, last: Dial) -> Members:
     starts = (dial for hours in (12, 0) if (dial := first.after(hours)) and dial[:2] < last[:2])
     start = next(starts, None)
     return _members(first=start and time_of_day(start), last=time_of_day(last))
+
+
+@rule("range", "{day:date} at {hour:dial}|{hour:loose_dial}", only_if=_is_appointment)
+def part_of_day_at_hour(day: Date, hour: Dial) -> Members:
+    """As in "yesterday afternoon at 4"."""
+    return _members(day=day, hour=hour_in(day, hour))
 
 
 @rule("range", "{day:date} at {hour:dotted_dial}", only_if=_is_appointment)

@@ -1,5 +1,6 @@
 """Rules for dates that point from another: "yesterday", "last week", "the following March"."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from navytime.times import operators as op
@@ -119,11 +120,11 @@ def unit_but_one(unit: Unit, side: int = 0) -> Date | None:
     return op.step(-2 if side else 2, unit) if unit > Unit.DAY and side <= 0 else None
 
 
-@rule("date", "the? {weekday} {side} last|next")
-def weekday_but_one(weekday: int, side: int) -> Date | None:
-    """As in "the Monday before last"."""
-    nearer = op.neighbour(op.weekday(weekday), side)
-    return nearer and op.offset(nearer, Duration.of(1, Unit.WEEK), side)
+@rule("date", "the? {date} {side} last|next", only_if=lacks_object)
+def occurrence_but_one(date: Date, side: int) -> Date | None:
+    """As in "the Monday before last" and "the summer after next"."""
+    nearer, cycle = op.neighbour(date, side), date.open_cycle
+    return op.offset(nearer, Duration.of(1, cycle), side) if nearer and cycle else None
 
 
 @rule(
@@ -144,6 +145,14 @@ def part_of_relative_date(part: Date, whole: Date) -> Date | None:
     """As in "March last year", "Wednesday of last week", "this year's third quarter"."""
     relative = whole.basis in (Basis.CREATION, Basis.STORY) and whole.cycle is None
     return op.inside(part, whole) if relative else None
+
+
+@rule("date", "the same {unit} of? {pointer} year")
+def same_unit_in_year(unit: Unit, pointer: Pointer) -> Date | None:
+    """As in "the same month last year"."""
+    same = op.step(0, unit, Basis.STORY)
+    years = op.offset(same, Duration.of(abs(pointer.direction), Unit.YEAR), pointer.direction)
+    return replace(years, compares=True) if Unit.DAY <= unit < Unit.YEAR else None
 
 
 @rule("date", "{pointer} week {weekday}")

@@ -88,8 +88,8 @@ def periodic(period: str) -> Recurrence:
 
 @rule("set", "{quantifier} single? {unit}", "per {unit}")
 def every_unit(unit: Unit, quantifier: str | None = None) -> Recurrence | None:
-    # "Per second" makes a unit of speed.
-    if unit is Unit.SECOND and not quantifier:
+    # "Per second" and "per hour" make units of speed.
+    if unit < Unit.DAY and not quantifier:
         return None
     value = "XXXX-WXX-WE" if unit is Unit.WEEKEND else Duration.of(1, unit).value
     return Recurrence(value, quantifier)
@@ -106,7 +106,7 @@ def every_length(length: Duration, quantifier: str = "EVERY") -> Recurrence:
     return Recurrence(length.value, quantifier)
 
 
-@rule("set", "{quantifier} other? {date}", only_if=points_at_name)
+@rule("set", "{quantifier} other|second? {date}", only_if=points_at_name)
 def every_date(quantifier: str, date: Date) -> Recurrence | None:
     return Recurrence(date.unplaced_value, quantifier) if date.open_cycle else None
 

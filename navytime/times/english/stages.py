@@ -66,6 +66,16 @@ def unit_end(unit: Unit) -> Date | None:
     return op.modified(op.current(unit), "END") if closes else None
 
 
+fused_middles = words(
+    "fused_middle",
+    "date",
+    {
+        "midweek": op.modified(op.current(Unit.WEEK), "MID"),
+        "midyear": op.modified(op.current(Unit.YEAR), "MID"),
+    },
+)
+
+
 @rule("date", "mid -? {unit}")
 def middle_of_unit(unit: Unit) -> Date | None:
     halved = unit in (Unit.WEEK, Unit.MONTH, Unit.YEAR)

@@ -40,11 +40,14 @@ plain = words(
         "currently|nowadays|presently|these_days|present-day|the_present_day": PRESENT,
         "the present time": PRESENT,
         "recently|the_other_day": PAST,
-        "the near|foreseeable|distant|immediate? future": FUTURE,
+        "the near|foreseeable|distant|immediate future": FUTURE,
         "a later|future date": FUTURE,
         "as soon as possible": FUTURE,
         "future days|weeks|months|quarters|years": FUTURE,
     },
+)
+future = words(
+    "future", "vague", {"the future": FUTURE}, only_if=lambda mention: not mention.precedes_noun
 )
 now = words("now", "vague", {"right|just? now": PRESENT}, only_if=_is_now)
 current = words("current", "vague", {"current": PRESENT}, only_if=_is_current)
