@@ -10,19 +10,22 @@ import xxhash
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
 from navytime.corpora.download import fetch
-from navytime.formats.inputs import files_in, read_file
+from navytime.corpora.overlays import OVERLAYS, overlaid
+from navytime.formats.inputs import Complain, fail, files_in, read_file
 from navytime.formats.timeml_writer import to_timeml
 
 _SAMPLE = Path(__file__).parent / "sample"
 _TBET_TRAINING = ("letc/TBD_TRAIN", "letc/TBD_VAL")
 
 # Folders under the data folder.
-CORPORA: dict[str, tuple[str, ...]] = {
+_FOLDERS: dict[str, tuple[str, ...]] = {
     "sample": (),
     # TimeBank and AQUAINT with anchors: what both papers train on.
     "letc": ("letc/TB", "letc/AQ", *_TBET_TRAINING, "letc/TBD_TEST"),
     # The same without TBET's test documents: for choosing settings.
     "letc-dev": ("letc/TB", "letc/AQ", *_TBET_TRAINING),
+    # All of TimeBank, then the part of it that is not in TBET.
+    "letc-timebank": ("letc/TB", *_TBET_TRAINING, "letc/TBD_TEST"),
     "letc-tb": ("letc/TB",),
     "letc-aq": ("letc/AQ",),
     "te3-test": ("letc/TE3_TEST",),
@@ -34,36 +37,53 @@ CORPORA: dict[str, tuple[str, ...]] = {
     "platinum": ("tempeval3/platinum",),
     "wikiwars": ("wikiwars",),
 }
+CORPORA = (*_FOLDERS, *OVERLAYS)
 
 
 def load_corpus(
-    corpus: str | Path, say: Callable[[str], None] = lambda message: None
+    corpus: str | Path, say: Callable[[str], None] = lambda message: None, complain: Complain = fail
 ) -> list[Document]:
     """The documents of a named corpus, downloaded if need be, or of a folder of TimeML.
 
-    `say` hears of downloads, and of annotations that had to be skipped.
+    `say` hears of downloads, and of annotations that had to be skipped. A file that cannot be
+    read goes to `complain`.
     """
-    if corpus in CORPORA:
-        folders = [fetch(name, say) for name in CORPORA[str(corpus)]] or [_SAMPLE]
+    skipped: Counter[str] = Counter()
+    if corpus in OVERLAYS:
+        documents = [
+            document
+            for base, labels, read in OVERLAYS[str(corpus)]
+            for document in overlaid(
+                _read(base, say, complain, Counter()), fetch(labels, say), read, skipped
+            )
+        ]
+    else:
+        documents = _read(corpus, say, complain, skipped)
+    if not documents:
+        raise InputError(f"{corpus}: no TimeML here; the files must end in .tml or .xml")
+    if skipped:
+        say(f"{corpus}: skipped {', '.join(f'{n} {reason}' for reason, n in skipped.items())}")
+    return documents
+
+
+def _read(
+    corpus: str | Path, say: Callable[[str], None], complain: Complain, skipped: Counter[str]
+) -> list[Document]:
+    if corpus in _FOLDERS:
+        folders = [fetch(name, say) for name in _FOLDERS[str(corpus)]] or [_SAMPLE]
     elif Path(corpus).exists():
         folders = [Path(corpus)]
     else:
         raise UsageError(
             f"the corpus must be a folder or one of {', '.join(CORPORA)}; got {str(corpus)!r}"
         )
-    skipped: Counter[str] = Counter()
-    documents = [
+    return [
         document
         for folder in folders
         for file in files_in(folder)
         if file.suffix.lower() in (".tml", ".xml", ".json", ".jsonl")
-        for _, document in read_file(file, skipped=skipped)
+        for _, document in read_file(file, complain, skipped)
     ]
-    if not documents:
-        raise InputError(f"{corpus}: no TimeML here; the files must end in .tml or .xml")
-    if skipped:
-        say(f"{corpus}: skipped {', '.join(f'{n} {reason}' for reason, n in skipped.items())}")
-    return documents
 
 
 def fingerprint(documents: Iterable[Document]) -> str:
