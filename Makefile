@@ -2,10 +2,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 TEACHER ?= en_core_web_md
+RECIPE ?= default
+JOBS ?= 2
 PY = $(VENV)/bin/python
+REPORT = $(PY) -m navytime.report
 READY = $(VENV)/.installed
 
-.PHONY: demo test lint train parser wordnet bench
+.PHONY: demo test lint train parser wordnet bench cv papers results
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -36,3 +39,18 @@ wordnet: $(READY)
 
 bench: $(READY)
 	$(PY) benchmarks/speed.py
+
+# Reports go to reports/, and take further options from REPORT_FLAGS.
+cv: $(READY)
+	$(REPORT) cv --recipe $(RECIPE) --jobs $(JOBS) -o reports/cv-$(basename $(notdir $(RECIPE))) $(REPORT_FLAGS)
+
+papers: $(READY)
+	$(REPORT) papers --jobs $(JOBS) -o reports/papers $(REPORT_FLAGS)
+
+# Scores the shipped models, so run `make train` first if the code or a recipe has changed.
+results: $(READY)
+	$(REPORT) records --with-cv --fold-by story --jobs $(JOBS) -o reports/records
+	$(REPORT) cv --recipe default --fold-by story --jobs $(JOBS) -o reports/stories-default
+	$(REPORT) cv --recipe paper --jobs $(JOBS) -o reports/cv-paper
+	$(REPORT) papers --jobs $(JOBS) -o reports/papers
+	$(REPORT) page docs/results.md

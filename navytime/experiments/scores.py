@@ -1,7 +1,7 @@
 """TempEval-3's measures and anchor accuracy, as counts that add up over documents."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from navytime.core.document import DCT_ID, Document, Event, Link, Time
@@ -66,8 +66,6 @@ def score_document(gold: Document, system: Document) -> dict[str, Counts]:
     def count_times(key: Callable[[Time], object]) -> Counts:
         return _agreement(times, key, len(gold.times), len(system.times))
 
-    gold_ids = {DCT_ID: DCT_ID} | {ours.id: theirs.id for theirs, ours in events}
-    gold_ids |= {ours.id: theirs.id for theirs, ours in times}
     counts = {
         "event": count_events(lambda event: True),
         "class": count_events(lambda event: event.event_class),
@@ -77,10 +75,7 @@ def score_document(gold: Document, system: Document) -> dict[str, Counts]:
         "time_relaxed": count_times(lambda time: True),
         "time_type": count_times(lambda time: time.type),
         "time_value": count_times(lambda time: time.value),
-        "awareness": _awareness(
-            _statements(gold.links, lambda name: name),
-            _statements(system.links, lambda name: gold_ids.get(name, f"unmatched {name}")),
-        ),
+        "awareness": _awareness(_Story(gold.links), _Story(aligned_links(gold, system))),
     }
     if anchored := sum(event.anchor is not None for event in gold.events):
         # An event that the gold leaves undated counts for neither side.
@@ -128,34 +123,53 @@ def _agreement(
     return Counts(agreed, system, agreed, gold)
 
 
-def _statements(links: Iterable[Link], rename: Callable[[str], str]) -> list[Statement]:
-    """Links in file order, each in one spelling and only once."""
-    statements = []
-    for link in links:
-        if link.relation in POINT_ORDER:
-            source, target = rename(link.source), rename(link.target)
-            relation = canonical(link.relation)
-            statements.append(min((source, relation, target), (target, inverse(relation), source)))
-    return list(dict.fromkeys(statements))
+def aligned_links(gold: Document, system: Document) -> list[Link]:
+    """The system's links under the gold's ids. Mentions without a match keep apart from those."""
+    gold_ids = {DCT_ID: DCT_ID}
+    gold_ids |= {ours.id: theirs.id for theirs, ours in align_events(gold.events, system.events)}
+    gold_ids |= {ours.id: theirs.id for theirs, ours in align_times(gold.times, system.times)}
+
+    def rename(name: str) -> str:
+        return gold_ids.get(name, f"unmatched {name}")
+
+    return [
+        replace(link, source=rename(link.source), target=rename(link.target))
+        for link in system.links
+    ]
 
 
-def _awareness(gold: list[Statement], system: list[Statement]) -> Counts:
-    gold_order, gold_counted = _reduce(gold)
-    system_order, system_counted = _reduce(system)
-    gold_stated, system_stated = set(gold), set(system)
+def verify(links: Iterable[Link], reference: Iterable[Link]) -> list[bool]:
+    """For each link, whether the `reference` states or entails it."""
+    story = _Story(reference)
+    return [story.holds(statement(link)) for link in links]
+
+
+def statement(link: Link) -> Statement:
+    """One spelling for a link, its inverse and their synonyms."""
+    relation = canonical(link.relation) if link.relation in POINT_ORDER else link.relation
+    return min((link.source, relation, link.target), (link.target, inverse(relation), link.source))
+
+
+class _Story:
+    """What links say. `counted` are those that earlier ones do not already imply."""
+
+    def __init__(self, links: Iterable[Link]) -> None:
+        self.stated = dict.fromkeys(map(statement, links))
+        self.ordering = Ordering()
+        self.counted: list[Statement] = []
+        for claim in self.stated:
+            if claim[1] in POINT_ORDER and not self.ordering.entails(*claim):
+                self.counted.append(claim)
+                self.ordering.add(*claim)
+
+    def holds(self, claim: Statement) -> bool:
+        return claim in self.stated or (claim[1] in POINT_ORDER and self.ordering.entails(*claim))
+
+
+def _awareness(gold: _Story, system: _Story) -> Counts:
     return Counts(
-        right=sum(link in gold_stated or gold_order.entails(*link) for link in system_counted),
-        system=len(system_counted),
-        found=sum(link in system_stated or system_order.entails(*link) for link in gold_counted),
-        gold=len(gold_counted),
+        right=sum(map(gold.holds, system.counted)),
+        system=len(system.counted),
+        found=sum(map(system.holds, gold.counted)),
+        gold=len(gold.counted),
     )
-
-
-def _reduce(statements: list[Statement]) -> tuple[Ordering, list[Statement]]:
-    """The order that the links give, and the links that earlier ones do not already imply."""
-    ordering, counted = Ordering(), []
-    for statement in statements:
-        if not ordering.entails(*statement):
-            counted.append(statement)
-            ordering.add(*statement)
-    return ordering, counted

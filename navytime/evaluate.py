@@ -1,0 +1,61 @@
+"""Score systems against a gold corpus: events, times, links and anchors."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from navytime.command import FAILED, Arguments, execute, note, positive
+
+FORMATS = ("table", "json", "markdown", "csv", "latex")
+
+
+def arguments() -> Arguments:
+    parser = Arguments(prog="navytime evaluate", description=__doc__)
+    parser.add_argument("gold", metavar="GOLD", help="a corpus name, or TimeML: a folder or a file")
+    parser.add_argument(
+        "systems",
+        nargs="+",
+        metavar="SYSTEM",
+        help="TimeML, navytime's JSON, a table of pair labels or anchors (TSV, CSV, JSON Lines), "
+        "or a model to run; the others are tested against the first",
+    )
+    parser.add_argument("--format", choices=FORMATS, default="table")
+    parser.add_argument("--errors", action="store_true", help="list the misses, not the scores")
+    parser.add_argument(
+        "--given", choices=("entities", "pairs"), help="what a model may keep of the gold"
+    )
+    parser.add_argument("--seed", type=positive, default=1, help="for intervals and tests")
+    return parser
+
+
+def run(options: Namespace) -> int:
+    from navytime.core.errors import InputError
+    from navytime.corpora import load_corpus
+    from navytime.experiments.comparison import Comparison
+    from navytime.experiments.measures import annotated
+    from navytime.experiments.systems import load_system
+
+    gold = load_corpus(options.gold, note)
+    systems = [load_system(name, gold, options.given, note) for name in options.systems]
+    for system in systems:
+        for problem in system.problems:
+            note(problem if problem.startswith(system.name) else f"{system.name}: {problem}")
+        if not annotated(gold, system.measures):
+            raise InputError(f"{options.gold} has no annotation to score {system.name} on")
+    comparison = Comparison(options.gold, gold, systems, options.seed)
+    if options.format == "json":
+        for record in comparison.error_records() if options.errors else comparison.records():
+            print(json.dumps(record))
+    else:
+        table = comparison.errors() if options.errors else comparison.table()
+        sys.stdout.write(table.written(options.format))
+    return FAILED if any(system.problems for system in systems) else 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return execute(arguments(), run, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

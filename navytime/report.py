@@ -1,0 +1,130 @@
+"""Run an experiment, and write its tables as Markdown, CSV and LaTeX."""
+
+import os
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from navytime.command import Arguments, execute, note, positive
+from navytime.core.errors import UsageError
+
+if TYPE_CHECKING:
+    from navytime.experiments.bench import Bench
+    from navytime.experiments.tables import Table
+
+_LEARNED = ("events", "links", "anchors")
+_MODEL = "default, paper, a model folder, or a recipe file to train"
+
+
+def arguments() -> Arguments:
+    parser = Arguments(prog="navytime report", description=__doc__)
+    reports = parser.add_subparsers(dest="report", required=True)
+
+    def add(name: str, purpose: str, recipe: str | None = None) -> ArgumentParser:
+        report = reports.add_parser(name, help=purpose, description=purpose)
+        report.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
+        if recipe:
+            about = f"default, paper or a TOML file; {recipe} if not given"
+            report.add_argument("--recipe", default=recipe, help=about)
+        _add_data_options(report)
+        return report
+
+    cv = add("cv", "cross-validate every stage and the whole pipeline", "default")
+    cv.add_argument("--stage", choices=("all", "times", *_LEARNED), default="all")
+    add("papers", "every experiment of both papers, beside the published figures", "paper")
+    records = add("records", "models on the standard test sets, beside the records")
+    records.add_argument("names", nargs="*", metavar="BENCHMARK", help="such as matres; else all")
+    records.add_argument("--model", action="append", help=f"{_MODEL}; may be repeated")
+    records.add_argument("--with-cv", action="store_true", help="add cross-validated figures")
+    ablation = add("ablation", "drop each feature group in turn", "default")
+    ablation.add_argument("--stage", choices=("all", *_LEARNED), default="all")
+    ablation.add_argument(
+        "--group", action="append", default=[], metavar="SET.GROUP", help="drop only these"
+    )
+    weights = add("weights", "each classifier's strongest features")
+    weights.add_argument("--model", default="default", help=_MODEL)
+    weights.add_argument("--top", type=positive, default=5, help="features for each label")
+    page = reports.add_parser("page", help="copy the reports' tables into a Markdown page")
+    page.add_argument("page", type=Path)
+    page.add_argument("--reports", type=Path, default=Path("reports"), metavar="FOLDER")
+    return parser
+
+
+def _add_data_options(report: ArgumentParser) -> None:
+    group = report.add_argument_group("data")
+    for option, purpose in (
+        ("--corpus", "a corpus name or a folder of TimeML to train on, in place of the recipe's"),
+        ("--test", "a corpus name or a folder of TimeML to test on"),
+    ):
+        group.add_argument(option, action="append", default=[], help=f"{purpose}; may be repeated")
+    group.add_argument("--folds", type=positive, default=10)
+    group.add_argument("--fold-by", choices=("document", "story"), default="document")
+    group.add_argument("--seed", type=positive, default=1, help="for folds, intervals and tests")
+    group.add_argument("--jobs", type=positive, default=1, help="folds to train at once")
+
+
+def run(options: Namespace) -> int:
+    if options.report == "page":
+        from navytime.experiments.page import fill_page
+
+        note(f"filled {fill_page(options.page, options.reports)} tables in {options.page}")
+        return 0
+
+    from navytime.experiments.bench import Bench
+    from navytime.experiments.tables import write_report
+    from navytime.experiments.trials import trim_cache
+
+    started = time.monotonic()
+
+    def progress(message: str) -> None:
+        note(f"[{time.monotonic() - started:3.0f} s] {message}")
+
+    # Better to learn this now than after an hour of training.
+    nearest = next(path for path in (options.output, *options.output.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"{nearest} is not a folder that can be written to")
+    trim_cache()
+    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, progress)
+    tables = _tables(bench, options)
+    write_report(options.output, tables)
+    shown = tables[:1] if options.report == "cv" else tables
+    print(*(table.written("table") for table in shown), sep="\n", end="")
+    progress(f"wrote {len(tables)} tables to {options.output}")
+    return 0
+
+
+def _tables(bench: "Bench", options: Namespace) -> "list[Table]":
+    from navytime.experiments import chambers, cheng_miyao, crossval, features, records
+    from navytime.experiments.papers import Study
+    from navytime.recipe import read_recipe
+
+    corpora, test = options.corpus, options.test
+    if options.report == "records":
+        models = options.model or ["paper", "default"]
+        return records.records(
+            bench, models, options.names, corpora=corpora, test=test, with_cv=options.with_cv
+        )
+    if options.report == "weights":
+        return features.weights(bench, options.model, corpora, options.top)
+    recipe = read_recipe(options.recipe)
+    if options.report == "papers":
+        if corpora or test:
+            study = Study.on_own_data(bench, recipe, bench.data(recipe, corpora, test))
+        else:
+            study = Study.as_published(bench, recipe)
+        return [*chambers.experiments(study), *cheng_miyao.experiments(study)]
+    data = bench.data(recipe, corpora, test)
+    if options.report == "cv":
+        return crossval.cross_validate(bench, recipe, data, options.stage)
+    return features.ablation(bench, recipe, data, options.stage, options.group)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return execute(arguments(), run, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
