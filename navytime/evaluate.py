@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
             print(json.dumps(record))
     else:
         table = comparison.errors() if options.errors else comparison.table()
-        sys.stdout.write(table.written(options.format))
+        sys.stdout.buffer.write(table.written(options.format).encode(errors="replace"))
     return FAILED if any(system.problems for system in systems) else 0
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +12,10 @@ from navytime.command import Arguments, execute, note, positive
 from navytime.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from navytime.experiments.bench import Bench
     from navytime.experiments.tables import Table
 
 _LEARNED = ("events", "links", "anchors")
+_CORPUS = "a corpus name or a folder of TimeML"
 _MODEL = "default, paper, a model folder, or a recipe file to train"
 
 
@@ -29,7 +29,14 @@ def arguments() -> Arguments:
         if recipe:
             about = f"default, paper or a TOML file; {recipe} if not given"
             report.add_argument("--recipe", default=recipe, help=about)
-        _add_data_options(report)
+        report.add_argument(
+            "--corpus",
+            action="append",
+            default=[],
+            help=f"{_CORPUS} to train on, in place of the recipe's; may be repeated",
+        )
+        if name != "weights":
+            _add_test_options(report)
         return report
 
     cv = add("cv", "cross-validate every stage and the whole pipeline", "default")
@@ -53,14 +60,12 @@ def arguments() -> Arguments:
     return parser
 
 
-def _add_data_options(report: ArgumentParser) -> None:
-    group = report.add_argument_group("data")
-    for option, purpose in (
-        ("--corpus", "a corpus name or a folder of TimeML to train on, in place of the recipe's"),
-        ("--test", "a corpus name or a folder of TimeML to test on"),
-    ):
-        group.add_argument(option, action="append", default=[], help=f"{purpose}; may be repeated")
-    group.add_argument("--folds", type=positive, default=10)
+def _add_test_options(report: ArgumentParser) -> None:
+    group = report.add_argument_group("testing")
+    group.add_argument(
+        "--test", action="append", default=[], help=f"{_CORPUS}, in place of folds; may be repeated"
+    )
+    group.add_argument("--folds", type=positive, default=10, help="10 if not given")
     group.add_argument("--fold-by", choices=("document", "story"), default="document")
     group.add_argument("--seed", type=positive, default=1, help="for folds, intervals and tests")
     group.add_argument("--jobs", type=positive, default=1, help="folds to train at once")
@@ -73,7 +78,6 @@ def run(options: Namespace) -> int:
         note(f"filled {fill_page(options.page, options.reports)} tables in {options.page}")
         return 0
 
-    from navytime.experiments.bench import Bench
     from navytime.experiments.tables import write_report
     from navytime.experiments.trials import trim_cache
 
@@ -87,28 +91,31 @@ def run(options: Namespace) -> int:
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(f"{nearest} is not a folder that can be written to")
     trim_cache()
-    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, progress)
-    tables = _tables(bench, options)
+    tables = _tables(options, progress)
     write_report(options.output, tables)
+    # The rest of a cross-validation is detail, for the files.
     shown = tables[:1] if options.report == "cv" else tables
-    print(*(table.written("table") for table in shown), sep="\n", end="")
-    progress(f"wrote {len(tables)} tables to {options.output}")
+    text = "\n".join(table.written("table") for table in shown)
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    progress(f"wrote {options.output}")
     return 0
 
 
-def _tables(bench: "Bench", options: Namespace) -> "list[Table]":
+def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
     from navytime.experiments import chambers, cheng_miyao, crossval, features, records
+    from navytime.experiments.bench import Bench
     from navytime.experiments.papers import Study
     from navytime.recipe import read_recipe
 
+    if options.report == "weights":
+        return features.weights(Bench(say=say), options.model, options.corpus, options.top)
+    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, say)
     corpora, test = options.corpus, options.test
     if options.report == "records":
         models = options.model or ["paper", "default"]
         return records.records(
             bench, models, options.names, corpora=corpora, test=test, with_cv=options.with_cv
         )
-    if options.report == "weights":
-        return features.weights(bench, options.model, corpora, options.top)
     recipe = read_recipe(options.recipe)
     if options.report == "papers":
         if corpora or test:

@@ -31,11 +31,11 @@ _ROWS = {
 
 
 def experiments(study: Study) -> Iterator[Table]:
-    if not annotated(study.development.train.documents, ["anchor"]):
-        study.bench.say("the corpus has no anchors; skipped Cheng and Miyao's experiments")
-        return
     main, *others = study.dating
     tests = [data.test for data in study.dating if data.test]
+    if not all(annotated(corpus.documents, ["anchor"]) for corpus in (main.train, *tests)):
+        study.bench.say("the corpus has no anchors; skipped Cheng and Miyao's experiments")
+        return
     yield _anchors(study, 4, "anchors from each source of evidence", main)
     yield oracle_table(study, tests)
     yield _sub_relations(study, main)

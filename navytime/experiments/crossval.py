@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from navytime.core.errors import InputError
 from navytime.experiments import calibration, plots
 from navytime.experiments.bench import Bench, Data, Result, provenance
 from navytime.experiments.measures import annotated, total
@@ -16,7 +17,10 @@ from navytime.recipe import Recipe
 
 
 def cross_validate(bench: Bench, recipe: Recipe, data: Data, stage: str = "all") -> list[Table]:
-    results = bench.run(recipe, data, STAGE_TASKS[stage])
+    tasks, scored = STAGE_TASKS[stage], data.test or data.train
+    if not any(annotated(scored.documents, TASKS[task].measures) for task in tasks):
+        raise InputError(f"{scored.name} has no annotation to score --stage {stage} on")
+    results = bench.run(recipe, data, tasks)
     signature = bench.sign([recipe], data)
     caption = "Scores over all test documents, with the 95% bootstrap interval of F1"
     caption += "." if data.test else ", and its mean and standard deviation over the folds."

@@ -77,8 +77,11 @@ class Study:
         results: Collection[Result] = (),
         notes: Sequence[str] = (),
     ) -> Table:
-        frame = beside(ours, self.published.get(name, {}))
+        theirs = self.published.get(name, {})
+        # As many digits as the paper prints.
+        coarse = all(round(x, 1) == x for row in theirs.values() for x in row.values())
+        notes = [*notes, *(provenance(results) if results else ())]
         signature = self.bench.sign([self.recipe], *data)
         return Table(
-            name, caption, frame, signature, [*notes, *(provenance(results) if results else ())]
+            name, caption, beside(ours, theirs), signature, notes, digits=1 if coarse else 2
         )

@@ -93,6 +93,8 @@ class Table:
     def _grid(self, escape: Callable[[str], str], style: str) -> str:
         def cell(column: str, value: object) -> str:
             if isinstance(value, float):
+                if column == "p" and value < 0.001:
+                    return escape("<0.001")
                 digits = 3 if column in _FINE_COLUMNS else self.digits
                 return "" if pd.isna(value) else f"{value:.{digits}f}"
             return "" if value is None else escape(one_line(str(value)))

@@ -36,7 +36,8 @@ def _digest_files(files: Iterable[Path]) -> str:
 def code_digest() -> str:
     """Changes with the code and the resources, such as the parser, that predictions depend on."""
     here, models = Path(__file__), shipped("models")
-    code = [file for file in _PACKAGE.glob("**/*.py") if file.parent.name != here.parent.name]
+    apart = {"experiments", "features", "models", "__pycache__"}
+    code = [f for f in _PACKAGE.rglob("*") if apart.isdisjoint(f.relative_to(_PACKAGE).parts)]
     resources = [
         file
         for file in models.rglob("*")
@@ -131,10 +132,11 @@ def _predict(key: str, task: str, trial: Trial, test: Corpus) -> Prediction:
     model, run = trial.model, TASKS[task].run
     answers = run(model, test.documents)
     texts = [document.fingerprint for document in answers]
-    known = set(model.training_texts_).intersection(texts if TASKS[task].stages else ())
+    own = {document.fingerprint for document in (*trial.train.documents, *trial.silver.documents)}
+    known = own.union(model.training_texts_).intersection(texts if TASKS[task].stages else ())
     # What an inherited classifier has seen does not matter if the answers owe it nothing.
     if known and not trial.saved and run(_without_inherited(model), test.documents) == answers:
-        known &= {doc.fingerprint for doc in (*trial.train.documents, *trial.silver.documents)}
+        known &= own
     documents = [replace(document, syntax=None) for document in answers]
     return Prediction(documents, trial.stages, model.inherited_, sum(t in known for t in texts))
 

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from json import JSONDecodeError
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,13 +71,14 @@ def read_labels(path: Path) -> list[Label]:
     """Every row of a table. One that cannot be read stops the reading."""
     text, labels = _text(path), []
     try:
-        for place, row in _json_rows(text) if holds_records(path) else _delimited_rows(text):
-            try:
-                labels.append(_label(f"{path}, {place}", row))
-            except ValueError as error:
-                raise InputError(f"{place}: {error}") from None
+        rows = list(_json_rows(text) if holds_records(path) else _delimited_rows(text))
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
+    for place, row in rows:
+        try:
+            labels.append(_label(f"{path}: {place}", row))
+        except ValueError as error:
+            raise InputError(f"{path}: {place}: {error}") from None
     if not labels:
         raise InputError(f"{path}: the table has no rows")
     return labels
@@ -91,6 +93,8 @@ def _text(path: Path) -> str:
 
 def _json_rows(text: str) -> Iterator[Row]:
     for place, record in _records(text):
+        if isinstance(record, JSONDecodeError):
+            raise InputError(f"{place}: broken JSON: {record.msg} at column {record.colno}")
         if not isinstance(record, dict):
             raise InputError(f"{place}: not a JSON object")
         yield place, {_column(k): "" if v is None else str(v).strip() for k, v in record.items()}
@@ -143,6 +147,8 @@ def _quadruple(anchor: str) -> Quadruple:
     try:
         return read_tanchor(anchor)
     except ValueError:
+        if re.search("before|after|begin|end", anchor, re.IGNORECASE):
+            raise
         # A spreadsheet respells the anchors that are one plain day.
         day = read_day(anchor)
         return Quadruple.within(day, day)

@@ -159,6 +159,7 @@ def test_anchor_tables(score_table, name, content):
         ("document,event,anchor\nstorm,e1,01/02/2021", "line 2: the date '01/02/2021' may be"),
         ("document,event,anchor\nstorm,e1,after 2021-01-01, before 2021-02-01", "more cells"),
         ("document,event,anchor\nstorm,e1,2021\nstorm,e1,2020", "line 3: a second anchor"),
+        ("document,event,anchor\nstorm,e1,after lunch", "line 2: not a time anchor"),
         ("document,event,anchor\nstorm,t1,2021", "line 2: storm has no event 't1'"),
         ("doc,source,target,label,relation\nstorm,e1,e2,a,b", "two columns mean 'relation'"),
         (PAIRS + "storm\te2\te4", "line 4: the relation is empty"),

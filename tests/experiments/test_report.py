@@ -164,6 +164,12 @@ def test_wrong_calls_write_nothing(arguments, cause, tmp_path, capsys):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_stage_without_annotation_is_refused(gold, folder_of, tmp_path, capsys):
+    unlinked = folder_of("unlinked", [replace(document, links=()) for document in gold.values()])
+    assert report.main(["cv", "--corpus", unlinked, "--stage", "links", "-o", str(tmp_path)]) == 1
+    assert "no annotation to score --stage links" in capsys.readouterr().err
+
+
 def test_the_output_is_checked_before_the_work(capsys):
     assert report.main(["cv", "-o", __file__]) == 2
     assert capsys.readouterr().err.count("\n") == 1
