@@ -35,9 +35,19 @@ def arguments() -> Arguments:
     writing.add_argument(
         "-o", "--output", metavar="PATH", help="a file, or a folder (that exists, or ends in /)"
     )
+    writing.add_argument(
+        "--min-confidence",
+        type=float,
+        default=0.0,
+        metavar="P",
+        help="drop links, and leave dates unknown, below this probability",
+    )
+    writing.add_argument(
+        "--explain", action="store_true", help="show what decided each date (table, csv, json)"
+    )
     model = parser.add_argument_group("model")
     model.add_argument("--model", default="default", help="default, paper, or a folder")
-    model.add_argument("--parser", default="builtin", choices=["builtin"], help="the syntax parser")
+    model.add_argument("--parser", default="builtin", help="builtin, stanza, or stanza:FOLDER")
     model.add_argument(
         "--anchors-from", choices=["links", "sr", "both"], help="the evidence for event dates"
     )

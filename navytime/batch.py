@@ -103,6 +103,8 @@ class Batch:
             given=options.given,
             anchors_from=options.anchors_from,
             only=options.only,
+            explain=options.explain,
+            min_confidence=options.min_confidence,
             n_jobs=options.jobs,
         )
         for document in results:

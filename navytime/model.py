@@ -53,17 +53,22 @@ class Model:
         progress: Callable[[str], object] = lambda stage: None,
         stages: Sequence[str] = LEARNED_STAGES,
     ) -> Self:
-        """Train each of `stages` on gold documents.
+        """Train each of `stages` on gold documents, and on machine-labelled `silver` ones.
 
         A classifier that they have no labels for is inherited from the recipe's base model.
         """
         if not any(document.events for document in documents):
             raise InputError("nothing to learn from: the training documents mark no events")
+        aids: dict[str, list[object]] = {
+            "events": [silver],
+            "links": [silver],
+            "anchors": [self.links, self.times],
+        }
         # One thread: sums then come out the same on any number of cores.
         with threadpool_limits(1):
             for stage in stages:
                 progress(stage)
-                getattr(self, stage).fit(documents)
+                getattr(self, stage).fit(documents, *aids[stage])
         self.training_texts_ = sorted({document.fingerprint for document in documents})
         self.inherited_ = [
             name
@@ -84,6 +89,7 @@ class Model:
         *,
         given: str | None = None,
         anchors_from: str | None = None,
+        explain: bool = False,
     ) -> list[Document]:
         """Annotate. `given` keeps the documents' `entities`, or those and their linked `pairs`."""
         if given is None:
@@ -92,9 +98,9 @@ class Model:
             check_choice("given", given, GIVEN)
             documents = self.events.complete(documents)
         proposals = self.links.propose(Mentions(documents))
-        documents = self.anchors.predict(proposals, anchors_from)
+        documents = self.anchors.predict(proposals, anchors_from, explain=explain)
         if given == "pairs":
-            return self.links.label(documents)
+            return self.links.label(documents, anchored=True)
         return self.links.choose(documents, proposals)
 
     def predict_times(self, documents: Sequence[Document]) -> list[Document]:

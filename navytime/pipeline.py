@@ -5,18 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from navytime.anchors.anchorer import SOURCES
-from navytime.core.document import Document
+from navytime.core.document import Anchor, Document
 from navytime.core.errors import InputError, UsageError, check_choice
+from navytime.core.quadruple import Bounds
 from navytime.formats.dates import read_day, with_creation_date
 from navytime.formats.records import from_record, to_record
 from navytime.formats.timeline import timeline_frame
 from navytime.formats.timeml_writer import to_timeml
 from navytime.model import GIVEN, Model
-from navytime.syntax.parser import BuiltinParser
+from navytime.recipe import configure
+from navytime.syntax.parsers import get_parser
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,14 +47,38 @@ class AnnotatedDocument(Document):
         return timeline_frame([self])
 
 
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How to annotate."""
+
+    # Keep the inputs' `entities`, or those and their linked `pairs`.
+    given: str | None = None
+    # The evidence for anchors: `links`, `sr` or `both`.
+    anchors_from: str | None = None
+    # `times` stops after the time expressions.
+    only: str | None = None
+    # Give each anchor its `reasons`.
+    explain: bool = False
+    # Drop less probable links, and leave less probable anchors unknown.
+    min_confidence: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name, choices in (("given", GIVEN), ("anchors_from", SOURCES), ("only", ["times"])):
+            if getattr(self, name) is not None:
+                check_choice(name, getattr(self, name), choices)
+        if self.only and self.given:
+            raise UsageError("given keeps the input's times, so it cannot go with only='times'")
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"min_confidence must be from 0 to 1; got {self.min_confidence}")
+
+
 class Annotator:
     """A parser and a model. Call it on one text, or `pipe` many through it."""
 
     def __init__(self, *, model: str | Path = "default", parser: str = "builtin", **times: Any):
-        check_choice("parser", parser, ["builtin"])
         self._settings = {"model": model, "parser": parser, **times}
         self.model = Model.load(model, **times)
-        self.parser = BuiltinParser()
+        self.parser = get_parser(parser)
 
     def __call__(
         self, text: Input, dct: date | str | None = None, **options: Any
@@ -64,52 +91,42 @@ class Annotator:
         inputs: Iterable[Input],
         *,
         dct: date | str | None = None,
-        given: str | None = None,
-        anchors_from: str | None = None,
-        only: str | None = None,
         n_jobs: int = 1,
+        **options: Any,
     ) -> Iterator[AnnotatedDocument]:
         """Annotate texts, records (`text`, `id`, `dct`) or documents, lazily and in order.
 
-        `dct` dates the inputs that have no date of their own. `given` keeps their `entities`, or
-        those and their linked `pairs`. `anchors_from` is `links`, `sr` or `both`. `only="times"`
-        stops after the time expressions.
+        `dct` dates the inputs that have no date of their own. For the `options`, see `Options`.
         """
         if isinstance(inputs, str | Mapping):
             raise UsageError("pipe() takes many texts or records; for one, call the annotator")
-        for name, value, choices in (
-            ("given", given, GIVEN),
-            ("anchors_from", anchors_from, SOURCES),
-            ("only", only, ["times"]),
-        ):
-            if value is not None:
-                check_choice(name, value, choices)
-        if only and given:
-            raise UsageError("given keeps the input's times, so it cannot go with only='times'")
+        chosen = configure(Options, options, "annotator")
         day = None if dct is None else read_day(dct)
         batches = _batches(
             with_creation_date(_as_document(item, number), day)
             for number, item in enumerate(inputs, 1)
         )
-        options = (given, anchors_from, only)
         if n_jobs == 1:
-            results = (self._annotate(batch, *options) for batch in batches)
-        else:
-            results = self._annotate_in_workers(batches, options, n_jobs)
-        return (document for batch in results for document in batch)
+            return chain.from_iterable(self._annotate(batch, chosen) for batch in batches)
+        return chain.from_iterable(self._annotate_in_workers(batches, chosen, n_jobs))
 
-    def _annotate(
-        self, batch: list[Document], given: str | None, anchors_from: str | None, only: str | None
-    ) -> list[AnnotatedDocument]:
-        parsed = self.parser.predict(batch)
-        if only:
-            results = self.model.predict_times(parsed)
+    def _annotate(self, batch: list[Document], options: Options) -> list[AnnotatedDocument]:
+        documents = self.parser.predict(batch)
+        if options.only:
+            documents = self.model.predict_times(documents)
         else:
-            results = self.model.predict(parsed, given=given, anchors_from=anchors_from)
-        return [AnnotatedDocument(**vars(document)) for document in results]
+            documents = self.model.predict(
+                documents,
+                given=options.given,
+                anchors_from=options.anchors_from,
+                explain=options.explain,
+            )
+        if options.min_confidence:
+            documents = [_confident(document, options) for document in documents]
+        return [AnnotatedDocument(**vars(document)) for document in documents]
 
     def _annotate_in_workers(
-        self, batches: Iterable[list[Document]], options: tuple[str | None, ...], n_jobs: int
+        self, batches: Iterable[list[Document]], options: Options, n_jobs: int
     ) -> Any:
         import cloudpickle
         from joblib import Parallel, delayed, parallel_config
@@ -126,10 +143,23 @@ def _worker_annotator(settings: bytes) -> Annotator:
     return Annotator(**pickle.loads(settings))
 
 
-def _work(
-    settings: bytes, batch: list[Document], options: tuple[str | None, ...]
-) -> list[AnnotatedDocument]:
-    return _worker_annotator(settings)._annotate(batch, *options)
+def _work(settings: bytes, batch: list[Document], options: Options) -> list[AnnotatedDocument]:
+    return _worker_annotator(settings)._annotate(batch, options)
+
+
+def _confident(document: Document, options: Options) -> Document:
+    """Without the doubtful links, unless they were given, and the doubtful anchors' days."""
+    least = options.min_confidence
+    anchors = (
+        Anchor(Bounds(), Bounds(), "unknown", "assumed", 0.0)
+        if event.anchor and event.anchor.confidence < least
+        else event.anchor
+        for event in document.events
+    )
+    links = (
+        link for link in document.links if options.given == "pairs" or link.confidence >= least
+    )
+    return replace(document.with_anchors(anchors), links=tuple(links))
 
 
 def _as_document(item: Input, number: int) -> Document:

@@ -26,8 +26,8 @@ def run(options: Namespace) -> int:
     from navytime.learning.store import check_replaceable
     from navytime.model import Model
     from navytime.recipe import read_recipe
+    from navytime.syntax.builtin import BuiltinParser
     from navytime.syntax.cache import parse_cached
-    from navytime.syntax.parser import BuiltinParser
 
     started = time.monotonic()
 
@@ -37,15 +37,18 @@ def run(options: Namespace) -> int:
     check_replaceable(options.output)
     recipe = read_recipe(options.recipe)
     if options.corpus:
-        recipe["corpora"] = options.corpus
+        recipe |= {"corpora": options.corpus, "silver": []}
     model, parser = Model(recipe), BuiltinParser()
     corpora = {}
-    for name in recipe.get("corpora", ()):
+    for name in (*recipe.get("corpora", ()), *recipe.get("silver", ())):
         documents = load_corpus(name, progress)
         progress(f"parsing {name}: {len(documents)} documents")
         corpora[name] = parse_cached(documents, parser)
-    documents = [document for corpus in corpora.values() for document in corpus]
-    model.fit(documents, progress=lambda stage: progress(f"training {stage}"))
+    gold, silver = (
+        [document for name in recipe.get(kind, ()) for document in corpora[name]]
+        for kind in ("corpora", "silver")
+    )
+    model.fit(gold, silver, lambda stage: progress(f"training {stage}"))
     if model.inherited_:
         progress(f"no labels for {', '.join(model.inherited_)}; kept the shipped classifiers")
     provenance = {

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 import navytime
 from navytime.corpora import load_corpus
-from navytime.syntax.parser import BuiltinParser
+from navytime.syntax.builtin import BuiltinParser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

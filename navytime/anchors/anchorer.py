@@ -1,48 +1,108 @@
 """The anchor stage: SR classifiers, and the engine that they and the links feed."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from copy import deepcopy
 from itertools import chain
 from typing import Self
 
 import numpy as np
 
+from navytime.anchors import ranker
 from navytime.anchors.engine import infer_in_turn
 from navytime.anchors.evidence import as_evidence, certain, dated_pairs, induce, link_evidence
+from navytime.anchors.references import References
 from navytime.core.document import Document
 from navytime.core.errors import check_choice
 from navytime.core.quadruple import SR_LABELS, SR_NAMES, Evidence
-from navytime.learning.maxent import MaxEnt
-from navytime.links.linker import Proposals
+from navytime.learning.maxent import Distribution, Floats, MaxEnt
+from navytime.links.decoding import Proposals
+from navytime.links.linker import Linker
 from navytime.links.mentions import Mentions
 from navytime.links.pairs import Pairs
+from navytime.times import TimeTagger
 
 SOURCES = ("links", "sr", "both")
+EVIDENCE_FOLDS = 3
 
 
 class Anchorer:
     """`classifiers` holds `event_dct` and `event_time`, which looks `window` sentences each way.
 
-    `source` is the evidence to use unless `predict` is told otherwise.
+    They predict the four SRs one by one, or as one label if `joint`.
+    `source` is the evidence to use unless `predict` is told otherwise. The `strategy` is
+    `in_turn`, the paper's, or `candidates`, which also needs the classifiers of `ranker.SCORERS`.
     """
 
-    table = Pairs
+    table = References
 
     def __init__(
-        self, *, classifiers: Mapping[str, MaxEnt], window: int = 1, source: str = "sr"
+        self,
+        *,
+        classifiers: Mapping[str, MaxEnt],
+        window: int = 1,
+        joint: bool = False,
+        source: str = "sr",
+        strategy: str = "in_turn",
     ) -> None:
         check_choice("source", source, SOURCES)
-        self.classifiers, self.window, self.source = classifiers, window, source
+        check_choice("strategy", strategy, ("in_turn", "candidates"))
+        self.classifiers, self.window, self.joint = classifiers, window, joint
+        self.source, self.strategy = source, strategy
 
-    def fit(self, documents: Sequence[Document]) -> Self:
-        anchored = [doc for doc in documents if any(event.anchor for event in doc.events)]
-        for name, pairs in sr_pairs(Mentions(anchored), self.window).items():
-            gold = induce(pairs)
-            targets = {sr: [own and own[n] for own in gold] for n, sr in enumerate(SR_NAMES)}
-            self.classifiers[name].fit(pairs, targets)  # type: ignore[arg-type]
+    def fit(
+        self,
+        documents: Sequence[Document],
+        links: Linker | None = None,
+        times: TimeTagger | None = None,
+    ) -> Self:
+        """Learn from the documents that have anchors.
+
+        The candidates' scorer also learns how far to trust `links`, and sees the expressions that
+        `times` finds in every other document, as it will in raw text.
+        """
+        documents = [doc for doc in documents if any(event.anchor for event in doc.events)]
+        self._fit_srs(documents)
+        if self.strategy == "candidates" and documents:
+            seen = list(documents)
+            if times:
+                seen[1::2] = times.predict(seen[1::2])
+            evidence = list(self._held_out_evidence(documents, seen, links))
+            ranker.fit(self.classifiers, ranker.Options(Mentions(seen), evidence))
         return self
 
-    def predict(self, proposals: Proposals, source: str | None = None) -> list[Document]:
+    def _fit_srs(self, documents: Sequence[Document]) -> None:
+        for name, pairs in sr_pairs(Mentions(documents), self.window).items():
+            gold = induce(pairs)
+            targets = {
+                sr: [own[n] if own else None for own in gold] for n, sr in enumerate(SR_NAMES)
+            }
+            joined = {"srs": [" ".join(own) if own else None for own in gold]}
+            self.classifiers[name].fit(pairs, joined if self.joint else targets)
+
+    def _held_out_evidence(
+        self, documents: Sequence[Document], seen: Sequence[Document], links: Linker | None
+    ) -> Iterator[tuple[int, Evidence]]:
+        """Evidence about each of `seen` from classifiers that were not trained on it."""
+        # Neighbours often tell one story, so they stay in one fold.
+        for held in np.array_split(np.arange(len(documents)), EVIDENCE_FOLDS):
+            rest = [doc for index, doc in enumerate(documents) if index not in held]
+            mentions = Mentions([seen[index] for index in held])
+            srs, linker = deepcopy((self, links))
+            srs._fit_srs(rest)
+            sources = []
+            if all(srs.classifiers[name].is_fitted for name in ("event_dct", "event_time")):
+                sources.append(srs.sr_evidence(mentions))
+            if linker and all(own.is_fitted for own in linker.fit(rest).classifiers.values()):
+                sources.append(link_evidence(linker.propose(mentions)))
+            for number, source in enumerate(sources):
+                # Some documents lack each source, so that the scorer can do without it.
+                yield from (
+                    (held[owner], item) for owner, item in source if owner % 8 != 7 - number
+                )
+
+    def predict(
+        self, proposals: Proposals, source: str | None = None, *, explain: bool = False
+    ) -> list[Document]:
         """Anchor every event of the documents that `proposals` is about."""
         source = source or self.source
         check_choice("anchors_from", source, SOURCES)
@@ -51,13 +111,24 @@ class Anchorer:
             self.sr_evidence(mentions) if source != "links" else (),
             link_evidence(proposals) if source != "sr" else (),
         )
-        return infer(mentions.documents, evidence)
+        if self.strategy == "candidates":
+            return ranker.predict(self.classifiers, ranker.Options(mentions, evidence), explain)
+        return infer(mentions.documents, evidence, explain)
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
         for name, pairs in sr_pairs(mentions, self.window).items():
             answers = self.classifiers[name].predict(pairs)
-            probabilities = np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
-            yield from as_evidence(pairs, probabilities, "sr")
+            yield from as_evidence(pairs, _four_distributions(answers), "sr")
+
+
+def _four_distributions(answers: Mapping[str, Distribution]) -> Floats:
+    if "srs" not in answers:
+        return np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
+    # The best combination keeps its probability; the rest favours no label.
+    labels, probabilities = answers["srs"]
+    best = np.array([certain(label.split()) for label in labels])[probabilities.argmax(axis=1)]
+    sure = probabilities.max(axis=1)[:, None, None]
+    return np.asarray(sure * best + (1 - sure) / len(SR_LABELS))
 
 
 def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
@@ -78,14 +149,13 @@ def sr_pairs(mentions: Mentions, window: int) -> dict[str, Pairs]:
 
 
 def infer(
-    documents: Sequence[Document], evidence: Iterable[tuple[int, Evidence]]
+    documents: Sequence[Document], evidence: Iterable[tuple[int, Evidence]], explain: bool = False
 ) -> list[Document]:
+    """The paper's inference. Each piece of evidence comes after the index of its document."""
     by_document: list[list[Evidence]] = [[] for _ in documents]
     for owner, item in evidence:
         by_document[owner].append(item)
-    results = []
-    for document, own in zip(documents, by_document, strict=True):
-        anchors = zip(document.events, infer_in_turn(document, own), strict=True)
-        events = tuple(replace(event, anchor=anchor) for event, anchor in anchors)
-        results.append(replace(document, events=events))
-    return results
+    return [
+        document.with_anchors(infer_in_turn(document, own, explain))
+        for document, own in zip(documents, by_document, strict=True)
+    ]

@@ -1,12 +1,14 @@
-"""From evidence to a quadruple: section 4.4 of Cheng and Miyao, with guards.
+"""The engine's first strategy: section 4.4 of Cheng and Miyao, with guards.
 
 Read literally, each SR overwrites a bound, and a far time undoes a near one. Here the creation
 time speaks first and then the nearest time; `before` and `after` only tighten a bound; `equal`
 settles its point; and an update that would make the quadruple impossible is ignored.
+So is a time that the event merely lies before or after, unless that is all but certain.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from itertools import product
 from typing import NamedTuple
@@ -19,6 +21,7 @@ from navytime.core.quadruple import SR_LABELS, Bounds, Evidence, Quadruple
 
 # Stands in for an unknown creation day when only the relation to it is wanted.
 SOME_DAY = date(2000, 1, 1)
+ONE_SIDED_CERTAINTY = 0.95
 
 
 class Clue(NamedTuple):
@@ -31,7 +34,7 @@ class Clue(NamedTuple):
     same_sentence: bool = False
 
 
-def infer_in_turn(document: Document, evidence: Iterable[Evidence]) -> list[Anchor]:
+def infer_in_turn(document: Document, evidence: Iterable[Evidence], explain: bool) -> list[Anchor]:
     """An anchor for each event. Sources that speak of the same pair are averaged."""
     pooled: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
     for item in evidence:
@@ -49,13 +52,14 @@ def infer_in_turn(document: Document, evidence: Iterable[Evidence]) -> list[Anch
             for time in beliefs
         )
         clues = [_clue(time, periods[time], beliefs[time], gap == 0) for gap, _, time in distances]
-        if creation is None:
-            return _anchor(clues, document.dct)
-        if document.dct:
-            return _anchor([_clue(DCT_ID, periods[DCT_ID], creation), *clues], document.dct)
-        decided = creation * [label != "vague" for label in SR_LABELS]
-        relative, _ = apply_clues([_clue(DCT_ID, Period(SOME_DAY, SOME_DAY), decided)])
-        return _anchor(clues, None, relative.relation_to_day(SOME_DAY))
+        if creation is not None and document.dct:
+            clues.insert(0, _clue(DCT_ID, periods[DCT_ID], creation))
+        result = _anchor(clues, document.dct)
+        if creation is not None and not document.dct:
+            decided = creation * [label != "vague" for label in SR_LABELS]
+            relative, _ = apply_clues([_clue(DCT_ID, Period(SOME_DAY, SOME_DAY), decided)])
+            result = replace(result, to_dct=relative.relation_to_day(SOME_DAY))
+        return replace(result, reasons=tuple(map(_reason, clues))) if explain else result
 
     return [anchor(event.id) for event in document.events]
 
@@ -65,7 +69,11 @@ def _clue(time: str, period: Period, belief: np.ndarray, same_sentence: bool = F
     return Clue(time, period, relations, belief.max(axis=1).tolist(), same_sentence)
 
 
-def _anchor(clues: Sequence[Clue], dct: date | None, to_dct: str = "unknown") -> Anchor:
+def _reason(clue: Clue) -> tuple[str, float]:
+    return f"SRs to {clue.time}: {' '.join(clue.relations)}", min(clue.probabilities)
+
+
+def _anchor(clues: Sequence[Clue], dct: date | None) -> Anchor:
     quadruple, confidence = apply_clues(clues)
     days = {*quadruple.begin, *quadruple.end}
     # A time is evidence if it supplies one of the days and the result is as it said.
@@ -79,7 +87,7 @@ def _anchor(clues: Sequence[Clue], dct: date | None, to_dct: str = "unknown") ->
     else:
         basis = "inferred" if days - {None, dct} else "assumed"
     evidence = [clue.time for clue in support] + [DCT_ID] * (dct in days - {None} and not support)
-    to_dct = quadruple.relation_to_day(dct) if dct else to_dct
+    to_dct = quadruple.relation_to_day(dct) if dct else "unknown"
     return Anchor(*quadruple, to_dct, basis, confidence, tuple(evidence))
 
 
@@ -100,17 +108,23 @@ def _dates(clue: Clue, quadruple: Quadruple) -> bool:
 def apply_clues(clues: Iterable[Clue]) -> tuple[Quadruple, float]:
     """The quadruple, and the lowest probability among the SRs that shaped it."""
     points, settled, used = [Bounds(), Bounds()], [False, False], []
-    for clue in clues:
+    for clue in filter(_is_worth_heeding, clues):
         updates = zip(product((0, 1), clue.period), clue.relations, clue.probabilities, strict=True)
         for (point, day), relation, probability in updates:
             if settled[point] or relation == "vague":
                 continue
             trial = points.copy()
             trial[point] = _updated(points[point], relation, day)
-            if trial != points and _is_coherent(*trial):
+            if trial != points and Quadruple(*trial).is_possible:
                 points, settled[point] = trial, relation == "equal"
                 used.append(probability)
     return Quadruple(*points), min(used, default=0.0)
+
+
+def _is_worth_heeding(clue: Clue) -> bool:
+    """Nearly every event lies to one side of a nearby time, yet few are bounded by it."""
+    one_sided = set(clue.relations) - {"vague"} in ({"before"}, {"after"})
+    return clue.time == DCT_ID or not one_sided or min(clue.probabilities) >= ONE_SIDED_CERTAINTY
 
 
 def _updated(bounds: Bounds, relation: str, day: date) -> Bounds:
@@ -119,7 +133,3 @@ def _updated(bounds: Bounds, relation: str, day: date) -> Bounds:
     if relation == "before":
         return Bounds(bounds.earliest, min(day, bounds.latest or day))
     return Bounds(day, day)
-
-
-def _is_coherent(begin: Bounds, end: Bounds) -> bool:
-    return Quadruple(begin, end).is_possible

@@ -1,6 +1,6 @@
 """The two sources of evidence about an event's begin and end: SRs and links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from navytime.core.periods import Period
 from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Source
 from navytime.core.relations import AFTER, BEFORE, EQUAL, POINT_ORDER
 from navytime.learning.maxent import Floats
-from navytime.links.linker import Proposals
+from navytime.links.decoding import Proposals
 from navytime.links.mentions import CREATION, Mentions
 from navytime.links.pairs import Pairs
 
@@ -18,8 +18,7 @@ _SR_OF_ORDER = {BEFORE: "before", EQUAL: "equal", AFTER: "after"}
 
 def dated_pairs(mentions: Mentions, sentences: int) -> Pairs:
     """Each event with the times at most `sentences` away that the calendar can place."""
-    dated = np.flatnonzero([period is not None for period in mentions.periods])
-    return Pairs.nearby(mentions, dated, sentences)
+    return Pairs.nearby(mentions, mentions.dated, sentences)
 
 
 def target_periods(pairs: Pairs) -> list[Period | None]:
@@ -45,7 +44,7 @@ def induce(pairs: Pairs) -> list[tuple[str, ...] | None]:
     ]
 
 
-def certain(relations: tuple[str, ...]) -> Floats:
+def certain(relations: Sequence[str]) -> Floats:
     """Four SRs as distributions."""
     return np.array([[sr == label for label in SR_LABELS] for sr in relations], dtype=np.float32)
 

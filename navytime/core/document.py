@@ -1,9 +1,9 @@
 """The one document model. Spans are half-open, in code points of the unchanged text."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
 from xxhash import xxh3_64_hexdigest
 
@@ -24,6 +24,8 @@ class Anchor:
     basis: str = "stated"
     confidence: float = 1.0
     evidence: tuple[str, ...] = ()
+    # On request: what decided it, with the weight of each.
+    reasons: tuple[tuple[str, float], ...] = ()
 
     @property
     def quadruple(self) -> Quadruple:
@@ -110,6 +112,11 @@ class Document:
         if self.syntax is None:
             raise ValueError(f"{self.id} has not been parsed: call a parser's predict() first")
         return self.syntax
+
+    def with_anchors(self, anchors: Iterable[Anchor | None]) -> Self:
+        """A copy whose events have these anchors."""
+        pairs = zip(self.events, anchors, strict=True)
+        return replace(self, events=tuple(replace(event, anchor=new) for event, new in pairs))
 
     @property
     def mentions(self) -> list[Event | Time]:

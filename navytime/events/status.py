@@ -30,8 +30,7 @@ _MODIFIERS = _table(
 )
 # Lemmas of words that take the event as a clause...
 _CLAUSE_GOVERNORS = _table(
-    negated="fail failure refuse refusal decline unable inability neglect forget prevent avoid "
-    "refrain bar ban block prohibit",
+    negated="fail failure refuse refusal decline unable inability neglect forget prevent avoid",
     planned="plan intend intention schedule set due poised slate about expect agree agreement "
     "promise pledge vow decide decision prepare arrange",
     hypothetical="want hope wish try attempt seek aim urge ask demand propose proposal suggest "
@@ -47,6 +46,7 @@ _OBJECT_GOVERNORS = _table(
     hypothetical="propose consider threaten demand urge seek want fear risk predict recommend",
     alleged="allege deny",
 )
+_PREVENTERS = {"prevent", "stop", "keep", "refrain", "bar", "ban", "block", "prohibit"}
 _ACCUSERS = {"accuse", "charge", "suspect", "suspicion", "allegation", "accusation", "indict"}
 # Verbs that imply their infinitive: whoever "managed to leave" left.
 _IMPLICATIVES = set(
@@ -118,13 +118,14 @@ class StatusReader:
             return Status(_OBJECT_GOVERNORS[lemma], cue)
         if lemma in _ACCUSERS and not is_finite and markers & {"of", "with"}:
             return Status("alleged", cue)
+        if "from" in markers and lemma in _PREVENTERS:
+            return Status("negated", cue)
         if relation not in _COMPLEMENTS:
             return None
-        if "from" in markers and lemma in ("stop", "keep"):
-            return Status("negated", cue)
         if is_infinitive and cue == "going":
             return Status("planned", cue)
-        is_adjunct = relation == "advcl" and (is_finite or not markers & {"from", "of", "to", "on"})
+        is_bound = token == head + 1 or markers & {"of", "to", "on"}
+        is_adjunct = relation == "advcl" and (is_finite or not is_bound)
         if lemma in _CLAUSE_GOVERNORS and not is_adjunct:
             name = _CLAUSE_GOVERNORS[lemma]
             if name == "negated" and is_finite:

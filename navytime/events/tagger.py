@@ -1,5 +1,6 @@
 """NavyTime's event classifiers: event or not, then tense, aspect and class."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
@@ -9,7 +10,7 @@ import numpy as np
 from navytime.core.document import Document, Event
 from navytime.core.parse import Indices
 from navytime.events.status import StatusReader
-from navytime.learning.maxent import MaxEnt
+from navytime.learning.maxent import Distribution, MaxEnt
 from navytime.learning.tables import Subset
 from navytime.syntax.tokens import Tokens, tokens_of
 
@@ -21,23 +22,45 @@ _OPEN_TAGS = ("NN", "VB", "JJ", "IN", "RP", "CD", "RB")
 
 
 class EventTagger:
-    """`classifiers` holds `detect` and `attributes`. A word is an event above `threshold`."""
+    """`classifiers` holds `detect`, and `attributes` for those of `ATTRIBUTES` without their own.
+
+    A word is an event above `threshold`. A silver document counts `silver_weight` times as much
+    as a gold one, and teaches only extent and class: its tenses follow another scheme.
+    """
 
     table = Tokens
 
-    def __init__(self, *, classifiers: Mapping[str, MaxEnt], threshold: float = 0.5) -> None:
-        self.classifiers, self.threshold = classifiers, threshold
+    def __init__(
+        self,
+        *,
+        classifiers: Mapping[str, MaxEnt],
+        threshold: float = 0.5,
+        silver_weight: float = 0.0,
+    ) -> None:
+        self.classifiers, self.threshold, self.silver_weight = classifiers, threshold, silver_weight
 
-    def fit(self, documents: Sequence[Document]) -> Self:
-        tokens = tokens_of(documents)
-        events = [event for document in documents for event in document.events]
-        rows = _event_rows(documents, tokens)
-        candidates = _candidates(documents, tokens)
+    def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
+        everything = [*documents, *(silver if self.silver_weight else ())]
+        tokens = tokens_of(everything)
+        events = [event for document in everything for event in document.events]
+        rows, candidates = _event_rows(everything, tokens), _candidates(everything, tokens)
+        is_gold = np.arange(len(tokens)) < tokens.offsets[len(documents)]
+        importance = np.where(is_gold, 1, self.silver_weight).astype(np.float32)
         labels = np.where(np.isin(candidates, rows), "event", "other").tolist()
-        self.classifiers["detect"].fit(Subset(tokens, candidates), {"event": labels})
-        attributes = {name: [getattr(event, name) for event in events] for name in ATTRIBUTES}
-        self.classifiers["attributes"].fit(Subset(tokens, rows), attributes)
+        detector = self.classifiers["detect"]
+        detector.fit(Subset(tokens, candidates), {"event": labels}, importance[candidates])
+        for classifier, names in self._describers().items():
+            own = rows if names == ["event_class"] else rows[is_gold[rows]]
+            targets = {name: [getattr(e, name) for e in events[: len(own)]] for name in names}
+            classifier.fit(Subset(tokens, own), targets, importance[own])
         return self
+
+    def _describers(self) -> dict[MaxEnt, list[str]]:
+        """Each attribute classifier, with the attributes that are its own."""
+        describers = defaultdict(list)
+        for name in ATTRIBUTES:
+            describers[self.classifiers.get(name) or self.classifiers["attributes"]].append(name)
+        return describers
 
     def predict(self, documents: Sequence[Document]) -> list[Document]:
         """Find the events afresh, outside time expressions."""
@@ -77,7 +100,10 @@ class EventTagger:
         return [replace(doc, events=tuple(map(filled, doc.events))) for doc in documents]
 
     def _describe(self, tokens: Tokens, rows: Indices) -> list[Description]:
-        distributions = self.classifiers["attributes"].predict(Subset(tokens, rows))
+        events = Subset(tokens, rows)
+        distributions: dict[str, Distribution] = {}
+        for classifier in self._describers():
+            distributions |= classifier.predict(events)
         labels = zip(*(distributions[name].best() for name in ATTRIBUTES), strict=True)
         reader = StatusReader(tokens)
         return [
@@ -98,8 +124,7 @@ def _event_rows(documents: Iterable[Document], tokens: Tokens) -> Indices:
 
 
 def _candidates(documents: Iterable[Document], tokens: Tokens) -> Indices:
-    tags = tokens.column("tag")
-    is_open = np.array([tag.startswith(_OPEN_TAGS) for tag in tags.values])[tags.codes]
+    is_open = tokens.has("tag", *_OPEN_TAGS)
     for document, offset in zip(documents, tokens.offsets, strict=False):
         for time in document.times:
             inside = document.parse.tokens_of(time.start, time.end)

@@ -26,8 +26,8 @@ from navytime.experiments.trials import (
 from navytime.learning.store import read_manifest
 from navytime.model import Model, model_folder
 from navytime.recipe import Recipe, read_recipe
+from navytime.syntax.builtin import BuiltinParser
 from navytime.syntax.cache import parse_cached
-from navytime.syntax.parser import BuiltinParser
 
 # Where settings are chosen: no test set of any benchmark is in it.
 DEVELOPMENT = "letc-dev"

@@ -61,8 +61,8 @@ def load_system(
 def _run_model(name: str, gold: Sequence[Document], given: str | None) -> System:
     from navytime.experiments.tasks import TASKS
     from navytime.model import Model
+    from navytime.syntax.builtin import BuiltinParser
     from navytime.syntax.cache import parse_cached
-    from navytime.syntax.parser import BuiltinParser
 
     model, task = Model.load(name), TASKS[given or "raw"]
     known = set(model.training_texts_)

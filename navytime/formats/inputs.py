@@ -73,7 +73,7 @@ def read_file(
     if not holds_records(path) and (path.suffix or not _JSON_OPENING.match(text)):
         yield stem(path), Document(text, id=stem(path))
         return
-    for number, (place, record) in enumerate(_records(text), 1):
+    for number, (place, record) in enumerate(json_values(text), 1):
         try:
             if isinstance(record, json.JSONDecodeError):
                 raise InputError(f"broken JSON: {record.msg} at column {record.colno}")
@@ -88,15 +88,17 @@ def read_file(
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, without its byte-order mark."""
-    # A threshold above 1 accepts any text that decodes, however odd its characters.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=10).best()
+    # Any text that decodes is accepted, however odd its characters, and valid UTF-8 is UTF-8.
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
+    )
+    match = max(matches, key=lambda own: "utf_8" in own.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise InputError("this is a binary file, or text in none of UTF-8, UTF-16 and Windows-1252")
     return str(match)
 
 
-def _records(text: str) -> Iterator[tuple[str, object]]:
+def json_values(text: str) -> Iterator[tuple[str, object]]:
     """The values of a JSON array or of JSON Lines, each after its place in the file."""
     whole = _parsed(text)
     if not isinstance(whole, json.JSONDecodeError):

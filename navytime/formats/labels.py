@@ -14,7 +14,7 @@ from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.errors import InputError
 from navytime.core.quadruple import Bounds, Quadruple
 from navytime.formats.dates import read_day
-from navytime.formats.inputs import Complain, _records, decode, holds_records
+from navytime.formats.inputs import Complain, decode, holds_records, json_values
 from navytime.formats.tanchor import read_tanchor
 
 _BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
@@ -63,7 +63,7 @@ def holds_labels(path: Path) -> bool:
         return False
     if not holds_records(path):
         return True
-    _, first = next(_records(_text(path)), ("", None))
+    _, first = next(json_values(_text(path)), ("", None))
     return not (isinstance(first, dict) and {"text", "events"} <= first.keys())
 
 
@@ -92,7 +92,7 @@ def _text(path: Path) -> str:
 
 
 def _json_rows(text: str) -> Iterator[Row]:
-    for place, record in _records(text):
+    for place, record in json_values(text):
         if isinstance(record, JSONDecodeError):
             raise InputError(f"{place}: broken JSON: {record.msg} at column {record.colno}")
         if not isinstance(record, dict):

@@ -43,6 +43,7 @@ def _span_record(mention: Event | Time) -> Record:
 
 def _event_record(event: Event) -> Record:
     anchor = event.anchor
+    reasons = anchor and {feature: round(weight, _DIGITS) for feature, weight in anchor.reasons}
     return _span_record(event) | {
         "class": event.event_class,
         "tense": event.tense,
@@ -60,6 +61,7 @@ def _event_record(event: Event) -> Record:
             "basis": anchor.basis,
             "confidence": round(anchor.confidence, _DIGITS),
             "evidence": list(anchor.evidence),
+            **({"reasons": reasons} if reasons else {}),
         },
     }
 
@@ -132,6 +134,7 @@ def _event(record: Record) -> Event:
         record["anchor"]["basis"],
         record["anchor"]["confidence"],
         tuple(record["anchor"]["evidence"]),
+        tuple(record["anchor"].get("reasons", {}).items()),
     )
     event = Event(*(record[key] for key in keys))
     return replace(event, confidence=record["confidence"], anchor=anchor)

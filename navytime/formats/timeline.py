@@ -36,13 +36,14 @@ class Row(NamedTuple):
     begin_latest: date | None
     end_earliest: date | None
     end_latest: date | None
+    reasons: str
 
     @property
     def place(self) -> tuple[date, ...]:
         """Sorts by the first known day, open starts first; rows with no day come last."""
-        known = [day for day in self[-4:] if isinstance(day, date)]
+        bounds = (self.begin_earliest, self.begin_latest, self.end_earliest, self.end_latest)
         begin, end = self.begin_earliest or date.min, self.end_latest or date.max
-        return min(known, default=date.max), begin, end
+        return min(filter(None, bounds), default=date.max), begin, end
 
 
 def timeline(documents: Iterable[Document]) -> list[Row]:
@@ -67,6 +68,7 @@ def _row(document: Document, event: Event, anchor: Anchor) -> Row:
         _context(document.text, event),
         *anchor.begin,
         *anchor.end,
+        one_line("; ".join(f"{feature} ({weight:+.2f})" for feature, weight in anchor.reasons)),
     )
 
 
@@ -96,12 +98,13 @@ def to_table(documents: Iterable[Document]) -> Iterator[str]:
             (time.value, time.type, one_line(time.text), one_line(document.id))
             for time in document.times
         ]
-    if rows or not times:
-        rows.sort(key=lambda row: row.place)
-        cells = [(*row[:4], f"{row.confidence:.2f}", *row[5:7]) for row in rows]
-        yield tabulate(cells, Row._fields[:7], disable_numparse=True) + "\n"
-    else:
+    if times and not rows:
         yield tabulate(times, ("value", "type", "text", "source"), disable_numparse=True) + "\n"
+        return
+    rows.sort(key=lambda row: row.place)
+    shown = [*Row._fields[:7], *["reasons"] * any(row.reasons for row in rows)]
+    cells = [[getattr(row, name) for name in shown] for row in rows]
+    yield tabulate(cells, shown, disable_numparse=True) + "\n"
 
 
 def to_csv(documents: Iterable[Document]) -> Iterator[str]:

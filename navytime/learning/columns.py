@@ -19,12 +19,14 @@ class Column:
     """A value for each row, as codes into `values`, whose hashes are `keys`.
 
     A bag has any number of values for each row: row i owns `codes[offsets[i]:offsets[i + 1]]`.
+    Each value counts once, unless `amounts` says how much.
     """
 
     values: list[str]
     keys: Keys
     codes: Indices
     offsets: Indices | None = None
+    amounts: NDArray[np.float32] | None = None
 
     @classmethod
     def of(cls, values: Iterable[object]) -> "Column":
@@ -41,19 +43,25 @@ class Column:
         offsets = np.cumsum([0, *map(len, rows)], dtype=np.intp)
         return replace(cls.of(chain.from_iterable(rows)), offsets=offsets)
 
-    def gather(self, rows: Indices) -> tuple[Indices | None, Indices]:
-        """The codes in `rows`, and for a bag, which of `rows` owns each. Row -1 has nothing."""
-        if self.offsets is None:
-            return None, np.where(rows < 0, 0, self.codes[rows])
-        sizes = np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows])
-        owners, positions = expand(self.offsets[rows], sizes)
-        return owners, self.codes[positions]
+    @classmethod
+    def measured(cls, names: Sequence[str], amounts: NDArray[np.float32]) -> "Column":
+        """A bag of real-valued features: `amounts` has a column for each of `names`."""
+        named = cls.of(names)
+        rows, places = np.nonzero(amounts)
+        offsets = rows.searchsorted(np.arange(len(amounts) + 1))
+        return replace(
+            named, codes=named.codes[places], offsets=offsets, amounts=amounts[rows, places]
+        )
 
     def take(self, rows: Indices) -> "Column":
-        """The column for a table whose rows are `rows` of this one."""
-        owners, codes = self.gather(rows)
-        offsets = None if owners is None else owners.searchsorted(np.arange(len(rows) + 1))
-        return Column(self.values, self.keys, codes, offsets)
+        """The column for a table whose rows are `rows` of this one. Row -1 has nothing."""
+        if self.offsets is None:
+            return Column(self.values, self.keys, np.where(rows < 0, 0, self.codes[rows]))
+        sizes = np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows])
+        _, places = expand(self.offsets[rows], sizes)
+        offsets = np.concatenate([[0], np.cumsum(sizes)])
+        amounts = None if self.amounts is None else self.amounts[places]
+        return Column(self.values, self.keys, self.codes[places], offsets, amounts)
 
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]

@@ -36,7 +36,8 @@ class MaxEnt:
     """Multinomial logistic regression. Several targets, such as tense and aspect, share features.
 
     `c` is the inverse strength of the L2 penalty. Features seen fewer than `min_count` times
-    are dropped. scikit-learn is needed only to fit.
+    are dropped, and after training so are those with no weight above `min_weight`.
+    scikit-learn is needed only to fit.
     """
 
     vocabulary_: Vocabulary
@@ -44,32 +45,51 @@ class MaxEnt:
     # A row for each feature and a last one for the intercept; a column for each target's label.
     weights_: Floats
 
-    def __init__(self, *, templates: Sequence[str], c: float = 1.0, min_count: int = 2) -> None:
-        self.templates, self.c, self.min_count = templates, c, min_count
+    def __init__(
+        self,
+        *,
+        templates: Sequence[str],
+        c: float = 1.0,
+        min_count: int = 2,
+        min_weight: float = 0.0,
+    ) -> None:
+        self.templates, self.c = templates, c
+        self.min_count, self.min_weight = min_count, min_weight
 
     @property
     def is_fitted(self) -> bool:
         return hasattr(self, "weights_")
 
-    def fit(self, table: Table, targets: Mapping[str, Sequence[str | None]]) -> Self:
-        """Learn each target from the rows whose label is not None.
+    def fit(
+        self,
+        table: Table,
+        targets: Mapping[str, Sequence[str | None]],
+        importance: Floats | None = None,
+    ) -> Self:
+        """Learn each target from the rows whose label is not None, each weighted by `importance`.
 
         If some target has no labels at all, the classifier stays as it was.
         """
         if not all(any(labels) for labels in targets.values()):
             return self
         self.vocabulary_ = Vocabulary.learn(self.templates, table, self.min_count)
-        matrix = self.vocabulary_.matrix(table)
+        matrix = self.vocabulary_.matrix(table).tocsr()
         # Equal targets, such as SR1 and SR2 against a single day, are solved once.
         distinct = {tuple(labels) for labels in targets.values()}
-        solved = {labels: self._solve(matrix, labels) for labels in distinct}
+        solved = {labels: self._solve(matrix, labels, importance) for labels in distinct}
         self.labels_ = {name: solved[tuple(labels)][0] for name, labels in targets.items()}
-        weights = np.hstack([solved[tuple(labels)][1] for labels in targets.values()])
-        # Weights are stored at half precision; a fresh model must agree with a loaded one.
-        self.weights_ = weights.astype(np.float16).astype(np.float32)
+        self.keep(np.hstack([solved[tuple(labels)][1] for labels in targets.values()]))
         return self
 
-    def _solve(self, matrix: csr_array, labels: Sequence[str | None]) -> tuple[list[str], Floats]:
+    def keep(self, weights: Floats) -> None:
+        """Adopt trained weights as they will be stored, so that a loaded model agrees."""
+        kept = np.abs(weights[:-1]).max(axis=1) >= self.min_weight
+        self.vocabulary_ = self.vocabulary_.select(kept)
+        self.weights_ = weights[np.append(kept, True)].astype(np.float16).astype(np.float32)
+
+    def _solve(
+        self, matrix: csr_array, labels: Sequence[str | None], importance: Floats | None
+    ) -> tuple[list[str], Floats]:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
@@ -82,14 +102,19 @@ class MaxEnt:
             return classes.tolist(), weights
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
-            model = LogisticRegression(C=self.c, max_iter=MAX_ITERATIONS).fit(matrix[rows], codes)
+            model = LogisticRegression(C=self.c, max_iter=MAX_ITERATIONS)
+            model.fit(matrix[rows], codes, None if importance is None else importance[rows])
         # With two labels scikit-learn scores only the second.
         weights[:, -len(model.coef_) :] = np.vstack([model.coef_.T, model.intercept_])
         return classes.tolist(), weights
 
+    def scores(self, table: Table) -> Floats:
+        """A row for each of `table`'s and a column for each label, before the softmax."""
+        return np.asarray(self.vocabulary_.matrix(table) @ self.weights_[:-1] + self.weights_[-1])
+
     def predict(self, table: Table) -> dict[str, Distribution]:
         """A distribution for each target."""
-        scores = self.vocabulary_.matrix(table) @ self.weights_[:-1] + self.weights_[-1]
+        scores = self.scores(table)
         distributions, start = {}, 0
         for name, labels in self.labels_.items():
             own = scores[:, start : start + len(labels)]

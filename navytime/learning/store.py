@@ -16,6 +16,7 @@ from navytime.learning.templates import Vocabulary
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+_REQUIRED = {"recipe", "classifiers", "training_texts", "inherited"}
 
 
 def check_replaceable(folder: Path) -> None:
@@ -59,6 +60,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         newer = manifest["format"] > FORMAT
+        if not newer and (missing := _REQUIRED - manifest.keys()):
+            raise KeyError(missing)
     except (ValueError, KeyError, TypeError) as error:
         raise _damaged(folder / MANIFEST, error) from None
     if newer:

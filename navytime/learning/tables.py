@@ -74,7 +74,10 @@ class Table:
             values = getattr(self, name)()
             if isinstance(values, Column):
                 return values
-            return Column.of(values.tolist() if isinstance(values, np.ndarray) else values)
+            if isinstance(values, np.ndarray):
+                distinct, codes = np.unique(values, return_inverse=True)
+                return Column.of(distinct.tolist()).take(codes)
+            return Column.of(values)
         first, _, rest = name.partition(".")
         if first not in self.steps:
             first, rest = str(self.implied_step), name

@@ -4,13 +4,15 @@ A template joins column names with `+`, as in `prev.word + word`. A feature is a
 one value for each name. It is known by a 64-bit hash, and its readable name is kept beside it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array
 from xxhash import xxh3_64_intdigest
 
 from navytime.core.parse import Indices
@@ -26,27 +28,30 @@ def parts(template: str) -> list[str]:
 
 
 class _Firings(NamedTuple):
-    """Each time that a template fires: the row, the feature's key and the codes of its values."""
+    """Each time that a template fires: the row, the feature, its amount and its values' codes."""
 
     rows: Indices
     keys: Keys
+    amounts: NDArray[np.float32]
     codes: list[Indices]
 
 
 def _fire(template: str, table: Table) -> _Firings:
-    rows = np.arange(len(table))
+    rows, amounts = np.arange(len(table)), np.ones(len(table), dtype=np.float32)
     keys = np.full(len(table), xxh3_64_intdigest(template.encode()), dtype=np.uint64)
     codes: list[Indices] = []
     in_bag = False
     for name in parts(template):
-        column = table.column(name)
-        in_bag = in_bag or column.offsets is not None
-        owners, own_codes = column.gather(rows) if in_bag else (None, column.codes)
-        if owners is not None:
-            rows, keys, codes = rows[owners], keys[owners], [other[owners] for other in codes]
-        codes.append(own_codes)
-        keys = (keys ^ (keys >> _HALF) ^ column.keys[own_codes]) * _MIXER
-    return _Firings(rows, keys, codes)
+        column = table.column(name).take(rows) if in_bag else table.column(name)
+        if column.offsets is not None:
+            in_bag, owners = True, np.repeat(np.arange(len(rows)), np.diff(column.offsets))
+            rows, keys, amounts = rows[owners], keys[owners], amounts[owners]
+            codes = [other[owners] for other in codes]
+        if column.amounts is not None:
+            amounts = amounts * column.amounts
+        codes.append(column.codes)
+        keys = (keys ^ (keys >> _HALF) ^ column.keys[column.codes]) * _MIXER
+    return _Firings(rows, keys, amounts, codes)
 
 
 @dataclass(frozen=True)
@@ -72,25 +77,44 @@ class Vocabulary:
             ]
             names += [" + ".join(values) for values in zip(*described, strict=True)]
         keys, order = np.unique(np.concatenate(all_keys), return_index=True)
-        packed = "\n".join([names[index] for index in order]).encode(errors="replace")
-        return cls(tuple(templates), keys, np.frombuffer(packed, dtype=np.uint8))
+        return cls(tuple(templates), keys, _packed(names[index] for index in order))
 
     @property
     def names(self) -> list[str]:
         """Such as `prev.word=to + word=resign`, in the order of the matrix's columns."""
         return self.packed_names.tobytes().decode().split("\n")[: len(self.keys)]
 
-    def matrix(self, table: Table) -> csr_array:
-        """A row for each of `table`'s and a column for each feature, holding counts."""
+    def matrix(self, table: Table) -> coo_array:
+        """A row for each of `table`'s and a column for each feature."""
         shape = (len(table), len(self.keys))
         if 0 in shape:
-            return csr_array(shape, dtype=np.float32)
-        rows, columns = [], []
-        for template in self.templates:
-            firings = _fire(template, table)
-            found = np.minimum(self.keys.searchsorted(firings.keys), len(self.keys) - 1)
-            known = self.keys[found] == firings.keys
-            rows.append(firings.rows[known].astype(np.int32))
-            columns.append(found[known].astype(np.int32))
-        at = np.concatenate(rows), np.concatenate(columns)
-        return csr_array((np.ones(len(at[0]), dtype=np.float32), at), shape=shape)
+            return coo_array(shape, dtype=np.float32)
+        firings = [_fire(template, table)[:3] for template in self.templates]
+        rows, keys, amounts = map(np.concatenate, zip(*firings, strict=True))
+        columns = self._find(keys)
+        known = self.keys[columns] == keys
+        at = rows[known].astype(np.int32), columns[known].astype(np.int32)
+        return coo_array((amounts[known], at), shape=shape)
+
+    def select(self, kept: NDArray[np.bool_]) -> "Vocabulary":
+        return Vocabulary(self.templates, self.keys[kept], _packed(compress(self.names, kept)))
+
+    @cached_property
+    def _buckets(self) -> tuple[np.uint64, Indices]:
+        """Where the keys that share their top bits begin. Few buckets have more than one."""
+        bits = len(self.keys).bit_length() + 1
+        shift = np.uint64(64 - bits)
+        sizes = np.bincount((self.keys >> shift).astype(np.intp), minlength=1 << bits)
+        return shift, np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32)
+
+    def _find(self, keys: Keys) -> Indices:
+        """For each key, its column if it has one. Several times faster than a binary search."""
+        shift, starts = self._buckets
+        columns: Indices = starts[keys >> shift]
+        further = np.flatnonzero(self.keys[columns] < keys)
+        columns[further] = np.minimum(self.keys.searchsorted(keys[further]), len(self.keys) - 1)
+        return columns
+
+
+def _packed(names: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(names).encode(errors="replace"), dtype=np.uint8)

@@ -1,36 +1,34 @@
 """NavyTime's split classifiers: identify the pairs to link, then label them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from navytime.core.document import DCT_ID, Document, Link
+from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
-from navytime.core.relations import inverse, relate
-from navytime.learning.maxent import Distribution, Floats, MaxEnt
-from navytime.links.candidates import all_candidates, linked_pairs, orient, picked_by_rules
+from navytime.core.parse import Indices
+from navytime.core.relations import POINT_ORDER, canonical
+from navytime.learning.maxent import Distribution, MaxEnt
+from navytime.links import decoding
+from navytime.links.candidates import all_candidates, linked_pairs, picked_by_rules
+from navytime.links.decoding import Proposals
 from navytime.links.mentions import Mentions
 from navytime.links.pairs import KINDS, Pairs
-
-
-@dataclass(frozen=True)
-class Proposals:
-    """For each pair, the probability that it is `linked`, and of each of the `relations`."""
-
-    pairs: Pairs
-    linked: Floats
-    relations: Distribution
 
 
 class Linker:
     """Links events to each other, to times and to the creation time.
 
     `identify` maps each kind of pair to `rules`, `learned` or `never`. A learned kind needs the
-    classifier `identify_KIND`, and links the pairs above `identify_threshold`. A kind is labelled
-    by `label_KIND`, or by a classifier named for a prefix of it, such as `label_event_time`.
-    A link whose label is less probable than `threshold` is dropped.
+    classifier `identify_KIND`, and proposes the pairs above `identify_threshold`. A kind is
+    labelled by `label_KIND`, or by a classifier named for a prefix of it, such as `label_event`.
+
+    A link is dropped if its confidence is below `threshold`. In the `independent` decoding, that
+    is its label's probability. In the `consistent` one it is that times the pair's, and a link
+    that contradicts a better one, a time's value or an anchor gives way to its next label.
+    `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS. A silver document counts
+    `silver_weight` times as much as a gold one.
     """
 
     table = Pairs
@@ -42,87 +40,83 @@ class Linker:
         identify: Mapping[str, str],
         identify_threshold: float = 0.5,
         threshold: float = 0.3,
+        decode: str = "independent",
+        merge_synonyms: bool = False,
+        silver_weight: float = 0.0,
     ) -> None:
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
+        self.decode, self.merge_synonyms = decode, merge_synonyms
+        self.silver_weight = silver_weight
+        check_choice("decode", decode, ("independent", "consistent"))
         for kind, method in identify.items():
             check_choice("a kind of pair", kind, KINDS)
             check_choice(f"identify.{kind}", method, ("rules", "learned", "never"))
+            if method == "learned" and f"identify_{kind}" not in classifiers:
+                raise UsageError(f"the recipe has no classifier identify_{kind}")
 
-    def fit(self, documents: Sequence[Document]) -> Self:
-        mentions = Mentions([document for document in documents if document.links])
+    def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
+        documents = [document for document in documents if document.links]
+        mentions = Mentions([*documents, *(silver if self.silver_weight and documents else ())])
+        importance = np.where(mentions.owners < len(documents), 1, np.float32(self.silver_weight))
         gold, relations = linked_pairs(mentions)
-        labels = [None if relation == "NONE" else relation for relation in relations]
+        labels = [self._label_for(relation) for relation in relations]
         for labeler, rows in self._labelers(gold):
-            labeler.fit(gold.select(rows), {"relation": [labels[row] for row in rows]})
+            answers = [labels[row] for row in rows]
+            labeler.fit(gold.select(rows), {"relation": answers}, importance[gold.sources[rows]])
         linked = {pair for pair, label in zip(gold.rows, labels, strict=True) if label}
         candidates = all_candidates(mentions)
         for index, kind in enumerate(KINDS):
             if identifier := self.classifiers.get(f"identify_{kind}"):
                 pairs = candidates.select(candidates.kinds == index)
                 answers = ["linked" if pair in linked else "unlinked" for pair in pairs.rows]
-                identifier.fit(pairs, {"link": answers})
+                identifier.fit(pairs, {"link": answers}, importance[pairs.sources])
         return self
 
+    def _label_for(self, relation: str) -> str | None:
+        if self.merge_synonyms and relation in POINT_ORDER:
+            return canonical(relation)
+        return None if relation == "NONE" else relation
+
     def predict(self, documents: Sequence[Document]) -> list[Document]:
-        """Replace the documents' links."""
-        return self.choose(documents, self.propose(Mentions(documents)))
+        """Replace the documents' links. Their own anchors are not read."""
+        return self.choose(_unanchored(documents), self.propose(Mentions(documents)))
 
     def propose(self, mentions: Mentions) -> Proposals:
         """The pairs worth linking, and every event with the creation time."""
         candidates = all_candidates(mentions)
         linked = np.zeros(len(candidates), dtype=np.float32)
-        by_rules = picked_by_rules(candidates)
         for kind, method in self.identify.items():
             own = candidates.kinds == KINDS.index(kind)
             if method == "rules":
-                linked[own] = by_rules[own]
+                linked[own] = picked_by_rules(candidates.select(own))
             elif method == "learned":
-                identifier = self.classifiers[f"identify_{kind}"]
-                answer = identifier.predict(candidates.select(own))["link"]
-                linked[own] = answer.over(["linked"])[:, 0]
-        kept = (linked > self.identify_threshold) | (candidates.kinds == KINDS.index("event_dct"))
+                answer = self.classifiers[f"identify_{kind}"].predict(candidates.select(own))
+                linked[own] = answer["link"].over(["linked"])[:, 0]
+        linked[linked <= self.identify_threshold] = 0
+        kept = (linked > 0) | (candidates.kinds == KINDS.index("event_dct"))
         pairs = candidates.select(kept)
-        return Proposals(pairs, linked[kept], self._label(pairs))
+        return Proposals(pairs, linked[kept], self.relations(pairs))
 
     def choose(self, documents: Sequence[Document], proposals: Proposals) -> list[Document]:
-        """Give `documents` the proposed links that pass both thresholds."""
-        mentions = proposals.pairs.mentions
-        links: list[list[Link]] = [[] for _ in documents]
-        proposed = zip(
-            proposals.pairs.rows, proposals.linked, proposals.relations.best(), strict=True
+        """Give `documents` their links, in agreement with any anchors that they have."""
+        if self.decode == "consistent":
+            return decoding.choose_consistent(documents, proposals, self.threshold)
+        return decoding.choose_independent(documents, proposals, self.threshold)
+
+    def label(self, documents: Sequence[Document], *, anchored: bool = False) -> list[Document]:
+        """Keep the documents' linked pairs, and give each one our relation.
+
+        Their anchors are read only if they are `anchored` by us.
+        """
+        pairs, _ = linked_pairs(Mentions(documents))
+        documents = documents if anchored else _unanchored(documents)
+        return decoding.relabel(
+            documents, pairs, self.relations(pairs), self.decode == "consistent"
         )
-        for (source, target), linked, (relation, probability) in sorted(proposed):
-            if linked > self.identify_threshold and probability >= self.threshold:
-                link = Link(mentions.ids[source], mentions.ids[target], relation, probability)
-                links[mentions.owners[source]].append(link)
-        return [replace(doc, links=tuple(own)) for doc, own in zip(documents, links, strict=True)]
 
-    def label(self, documents: Sequence[Document]) -> list[Document]:
-        """Keep the documents' linked pairs, and give each one our relation."""
-        mentions = Mentions(documents)
-        pairs, _ = linked_pairs(mentions)
-        answers = dict(zip(pairs.rows, self._label(pairs).best(), strict=True))
-
-        def relabel(owner: int, document: Document) -> Iterator[Link]:
-            periods = document.periods
-            for link in document.links:
-                if oriented := orient(mentions, owner, link):
-                    relation, probability = answers[oriented[:2]]
-                    relation = inverse(relation) if oriented[2] else relation
-                    yield Link(link.source, link.target, relation, probability)
-                else:
-                    x, y = periods.get(link.source), periods.get(link.target)
-                    known = relate(x, y) if x and y else _relate_references(document, link)
-                    yield Link(
-                        link.source, link.target, known or "SIMULTANEOUS", 1.0 if known else 0.5
-                    )
-
-        return [
-            replace(doc, links=tuple(relabel(owner, doc))) for owner, doc in enumerate(documents)
-        ]
-
-    def _label(self, pairs: Pairs) -> Distribution:
+    def relations(self, pairs: Pairs) -> Distribution:
+        """What the labelers make of each pair."""
         labelers = list(self._labelers(pairs))
         labels = sorted({label for labeler, _ in labelers for label in labeler.labels_["relation"]})
         probabilities = np.zeros((len(pairs), len(labels)), dtype=np.float32)
@@ -130,7 +124,7 @@ class Linker:
             probabilities[rows] = labeler.predict(pairs.select(rows))["relation"].over(labels)
         return Distribution(labels, probabilities)
 
-    def _labelers(self, pairs: Pairs) -> Iterator[tuple[MaxEnt, np.ndarray]]:
+    def _labelers(self, pairs: Pairs) -> Iterator[tuple[MaxEnt, Indices]]:
         """Each labeler, with the rows of `pairs` that are its own."""
         names = []
         for kind in KINDS:
@@ -142,11 +136,5 @@ class Linker:
             yield self.classifiers[name], np.flatnonzero((np.array(names) == name)[pairs.kinds])
 
 
-def _relate_references(document: Document, link: Link) -> str | None:
-    """The order of two times of which one is only "the past" or "the future"."""
-    values = {time.id: time.value for time in document.times} | {DCT_ID: "PRESENT_REF"}
-    x, y = (
-        {"PAST_REF": -1, "FUTURE_REF": 1}.get(values.get(name, ""), 0)
-        for name in (link.source, link.target)
-    )
-    return None if x == y else "BEFORE" if x < y else "AFTER"
+def _unanchored(documents: Sequence[Document]) -> list[Document]:
+    return [document.with_anchors([None] * len(document.events)) for document in documents]

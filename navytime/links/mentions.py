@@ -1,5 +1,6 @@
 """The events and times of a batch of documents, as one table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from navytime.core.document import DCT_ID, Document, Event, Time
 from navytime.core.parse import Indices
 from navytime.core.periods import Period
 from navytime.core.relations import relate
+from navytime.events.status import StatusReader
 from navytime.learning.columns import NOTHING, Column
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax.tokens import Tokens, tokens_of
@@ -16,6 +18,11 @@ from navytime.syntax.tokens import Tokens, tokens_of
 # The row that stands for the creation time, which is not in the text.
 CREATION = -1
 _WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+SIGNALS = set(
+    "in on at by for from to since until till through during before after between and of within "
+    "over throughout than following ended ending - ,".split()
+)
+_NINES = str.maketrans("012345678", "9" * 9)
 
 
 class Mentions(Table):
@@ -78,7 +85,46 @@ class Mentions(Table):
             main[sentence] = min(rank, main.get(sentence, rank))
         return np.array([row for *_, row in main.values()], dtype=np.intp)
 
-    def _field(self, name: str) -> Values:
+    @cached_property
+    def hosts(self) -> Indices:
+        """For each mention, the nearest event above it in the dependency tree, or -1."""
+        rows = np.full(len(self.tokens) + 1, -1)
+        rows[self.heads[self.events]] = self.events
+        return np.asarray(rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]])
+
+    @cached_property
+    def own_times(self) -> Indices:
+        """For each event, a dated time that it hosts, or -1."""
+        times = np.full(len(self) + 1, -1)
+        times[self.hosts[self.dated[::-1]]] = self.dated[::-1]
+        return times[:-1]
+
+    @cached_property
+    def dated(self) -> Indices:
+        """The rows of the times that the calendar can place."""
+        return np.flatnonzero([period is not None for period in self.periods])
+
+    @cached_property
+    def days(self) -> Indices:
+        """For each row, the creation day and the first and last day, as ordinals; 0 is unknown."""
+        days = np.zeros((len(self), 3), dtype=np.intp)
+        creation = [doc.dct.toordinal() if doc.dct else 0 for doc in self.documents]
+        days[:, 0] = np.array(creation, dtype=np.intp)[self.owners]
+        for row, period in enumerate(self.periods):
+            if period:
+                days[row, 1:] = period.first.toordinal(), period.last.toordinal()
+        return days
+
+    @cached_property
+    def signals(self) -> list[str]:
+        """The word before each mention if it can relate it in time, else its tag's initial."""
+        words, tags = self.tokens.lower, self.tokens.tags
+        return [
+            "^" if token < 0 else words[token] if words[token] in SIGNALS else tags[token][0]
+            for token in self.tokens.shifted(-1)[self.firsts].tolist()
+        ]
+
+    def _field(self, name: str) -> list[str]:
         return [getattr(item, name, NOTHING) for item in self.items]
 
     @step(Tokens)
@@ -92,6 +138,84 @@ class Mentions(Table):
     @step(Tokens)
     def last_token(self) -> tuple[Table, Indices]:
         return self.tokens, self.lasts
+
+    @step()
+    def host(self) -> tuple[Table, Indices]:
+        """The nearest event above the mention."""
+        return self, self.hosts
+
+    @step()
+    def own_time(self) -> tuple[Table, Indices]:
+        """A dated time that hangs from this event."""
+        return self, self.own_times
+
+    @step()
+    def main_event(self) -> tuple[Table, Indices]:
+        """The main event of the mention's sentence."""
+        rows = np.append(self.main_events, -1)
+        found = rows[self.sentences[self.main_events].searchsorted(self.sentences)]
+        return self, np.where(self.sentences[found] == self.sentences, found, -1)
+
+    @step()
+    def last_time(self) -> tuple[Table, Indices]:
+        """The latest dated time before the mention, in its document."""
+        found = np.append(self.dated, -1)[self.dated.searchsorted(np.arange(len(self))) - 1]
+        return self, np.where(self.owners[found] == self.owners, found, -1)
+
+    @step()
+    def first_time(self) -> tuple[Table, Indices]:
+        """The document's first dated time."""
+        found = np.append(self.dated, -1)[self.owners[self.dated].searchsorted(self.owners)]
+        return self, np.where(self.owners[found] == self.owners, found, -1)
+
+    @attribute
+    def status(self) -> Values:
+        reader = StatusReader(self.tokens)
+        return [
+            item.status or reader.status(head).name if isinstance(item, Event) else NOTHING
+            for item, head in zip(self.items, self.heads.tolist(), strict=True)
+        ]
+
+    @attribute
+    def is_main(self) -> Values:
+        return np.isin(np.arange(len(self)), self.main_events)
+
+    @attribute
+    def position(self) -> Values:
+        """How far into the document the sentence is."""
+        first = self.tokens.sentences[np.array(self.tokens.offsets)[self.owners]]
+        return np.asarray(np.digitize(self.sentences - first, [1, 2, 4, 8, 16]))
+
+    @attribute
+    def signal(self) -> Values:
+        """The word before the mention, such as `since`."""
+        return self.signals
+
+    @attribute
+    def value_shape(self) -> Values:
+        """A time's value without its digits, such as `9999-Q9`."""
+        return [value.translate(_NINES) for value in self._field("value")]
+
+    @attribute
+    def length(self) -> Values:
+        """About how many days a time lasts."""
+        _, first, last = self.days.T
+        return np.where(first > 0, np.digitize(last - first, [1, 7, 31, 100, 366]), -1)
+
+    @attribute
+    def age(self) -> Values:
+        """About how long before (negative) or after the creation day a time lies."""
+        dct, first, last = self.days.T
+        gaps = np.maximum(first - dct, 0) + np.minimum(last - dct, 0)
+        ages = np.sign(gaps) * np.digitize(np.abs(gaps), [1, 2, 8, 32, 366, 3000])
+        return np.where((first > 0) & (dct > 0), ages, 9)
+
+    @attribute
+    def repeats(self) -> Values:
+        """How often the document mentions this period."""
+        keys = list(zip(self.owners.tolist(), self.periods, strict=True))
+        counts = Counter(keys)
+        return np.digitize([counts[key] if key[1] else 0 for key in keys], [1, 2, 3, 5])
 
     @attribute
     def tense(self) -> Values:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from navytime.core.parse import Indices
+from navytime.core.relations import relate
 from navytime.learning.columns import NOTHING, Column, expand
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.links.mentions import CREATION, Mentions
@@ -97,6 +98,80 @@ class Pairs(Table):
         seen = np.cumsum(self.mentions.is_event)
         left, right = np.sort([self.sources, self.targets], axis=0)
         return np.asarray(seen[left] < seen[right - 1])
+
+    @attribute
+    def mention_distance(self) -> Values:
+        """About how many mentions on the target is; negative if it comes first."""
+        gaps = self.targets - self.sources
+        return np.asarray(np.sign(gaps) * np.digitize(np.abs(gaps), [1, 2, 3, 4, 6, 10, 20]))
+
+    @attribute
+    def words_between(self) -> Values:
+        """All of them, if there are at most three."""
+        left, right = np.sort([self.sources, self.targets], axis=0)
+        starts, stops = self.mentions.lasts[left] + 1, self.mentions.firsts[right]
+        words = self.mentions.tokens.lower
+        return [
+            " ".join(words[start:stop]) if stop - start <= 3 else NOTHING
+            for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+        ]
+
+    def _same(self, name: str, sources: Indices, targets: Indices) -> Values:
+        codes = self.mentions.column(name).take(np.stack([sources, targets])).codes
+        return np.asarray((codes[0] == codes[1]) & (codes[0] > 0))
+
+    @attribute
+    def same_lemma(self) -> Values:
+        return self._same("lemma", self.sources, self.targets)
+
+    @attribute
+    def same_subject(self) -> Values:
+        return self._same("subject.lemma", self.sources, self.targets)
+
+    @attribute
+    def attachment(self) -> Values:
+        """How the target hangs from the source, or from the events around it."""
+        hosts, sources, targets = self.mentions.hosts, self.sources, self.targets
+        above, theirs = hosts[sources], hosts[targets]
+        cases = {
+            "own": theirs == sources,
+            "host": above == targets,
+            "host's": (theirs == above) & (above >= 0),
+            "grandhost's": (theirs == hosts[above]) & (above >= 0) & (theirs >= 0),
+            "dependent's": (hosts[theirs] == sources) & (theirs >= 0),
+            "same sentence": self.sentence_gaps == 0,
+        }
+        return np.select(list(cases.values()), list(cases), "elsewhere")
+
+    @attribute
+    def date_order(self) -> Values:
+        """How the source's own time lies to the target, or to the target's own time."""
+        mentions = self.mentions
+        periods = [*mentions.periods, None]
+        own = mentions.own_times[self.sources]
+        theirs = np.where(
+            mentions.is_event[self.targets], mentions.own_times[self.targets], self.targets
+        )
+        return [
+            relate(x, y) if (x := periods[source]) and (y := periods[target]) else NOTHING
+            for source, target in zip(own.tolist(), theirs.tolist(), strict=True)
+        ]
+
+    @attribute
+    def marked_path(self) -> Values:
+        """The dependency path with its prepositions and conjunctions, if it has at most 3 steps."""
+        chains, tokens = self.mentions.head_chains, self.mentions.tokens
+        relations, markers = tokens.relations, tokens.markers
+
+        def describe(source: int, target: int) -> str:
+            up, down = _fork(chains[source], chains[target])
+            if up + down > 3:
+                return f"{min(up, 3)} up, {min(down, 3)} down"
+            rising = [f"<{markers[token]}{relations[token]}" for token in chains[source][:up]]
+            falling = [f">{markers[token]}{relations[token]}" for token in chains[target][:down]]
+            return "".join(rising + falling[::-1])
+
+        return self._within_sentence(describe)
 
     @attribute
     def dominance(self) -> Values:

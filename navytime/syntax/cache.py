@@ -8,10 +8,10 @@ from joblib import Memory
 from navytime.core.document import Document
 from navytime.core.parse import Parse
 from navytime.core.resources import cache_folder
-from navytime.syntax.parser import BuiltinParser
+from navytime.syntax.parsers import Parser
 
 
-def parse_cached(documents: Sequence[Document], parser: BuiltinParser) -> list[Document]:
+def parse_cached(documents: Sequence[Document], parser: Parser) -> list[Document]:
     """Like `parser.predict`, but only the first call on the same texts does the work."""
     cached = Memory(cache_folder() / "parses", verbose=0).cache(_parse, ignore=["parser"])
     parses = cached([document.text for document in documents], parser.cache_key, parser)
@@ -20,5 +20,5 @@ def parse_cached(documents: Sequence[Document], parser: BuiltinParser) -> list[D
     ]
 
 
-def _parse(texts: list[str], key: str, parser: BuiltinParser) -> list[Parse]:
+def _parse(texts: list[str], key: str, parser: Parser) -> list[Parse]:
     return [document.parse for document in parser.predict(map(Document, texts))]

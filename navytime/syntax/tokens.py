@@ -5,12 +5,17 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navytime.core.document import Document
 from navytime.core.parse import Indices, Parse
 from navytime.learning.columns import Column
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax.lexicon import Entry, look_up
+
+Mask = NDArray[np.bool_]
+# The least difference between sentence numbers in two documents.
+SENTENCE_GAP = 1000
 
 
 def _join(arrays: Iterable[Indices], offsets: Iterable[int]) -> Indices:
@@ -32,7 +37,7 @@ class Tokens(Table):
         self.tags = list(chain.from_iterable(parse.tags for parse in parses))
         self.relations = list(chain.from_iterable(parse.relations for parse in parses))
         self.heads = _join((parse.heads for parse in parses), self.offsets)
-        spaced = [offset + 1000 * index for index, offset in enumerate(self.offsets)]
+        spaced = [offset + SENTENCE_GAP * index for index, offset in enumerate(self.offsets)]
         self.sentences = _join((parse.sentences for parse in parses), spaced)
         trees = [parse.phrases for parse in parses]
         first_phrases = np.cumsum([0, *(len(tree.labels) for tree in trees)]).tolist()
@@ -66,6 +71,37 @@ class Tokens(Table):
         entries, rows = self._entries
         return Column.of([getattr(entry, field) for entry in entries]).take(rows)
 
+    def has(self, name: str, *prefixes: str) -> Mask:
+        """The tokens whose attribute `name` starts with one of `prefixes`."""
+        column = self.column(name)
+        return np.array([value.startswith(prefixes) for value in column.values])[column.codes]
+
+    def nearest_above(self, wanted: Mask) -> Indices:
+        """For each token, its nearest `wanted` ancestor, or -1."""
+        above = self.heads.copy()
+        while len(climbing := np.flatnonzero((above >= 0) & ~wanted[above])):
+            above[climbing] = above[above[climbing]]
+        return above
+
+    def _dependent(self, wanted: Mask) -> Indices:
+        found = np.full(len(self) + 1, -1)
+        found[self.heads[wanted]] = np.flatnonzero(wanted)
+        return found[:-1]
+
+    def _dependent_words(self, wanted: Mask) -> list[str]:
+        """For each token, its `wanted` dependents as one string."""
+        words = [""] * (len(self) + 1)
+        for token, head in zip(
+            np.flatnonzero(wanted).tolist(), self.heads[wanted].tolist(), strict=True
+        ):
+            words[head] += f"{self.lower[token]} "
+        return words[:-1]
+
+    @cached_property
+    def markers(self) -> list[str]:
+        """The prepositions and conjunctions that introduce each token."""
+        return self._dependent_words(self.has("relation", "case", "mark"))
+
     def shifted(self, distance: int) -> Indices:
         """For each token, the one `distance` places on in its sentence, or -1."""
         others = np.arange(len(self)) + distance
@@ -83,6 +119,19 @@ class Tokens(Table):
     @step()
     def head(self) -> tuple[Table, Indices]:
         return self, self.heads
+
+    @step()
+    def governor(self) -> tuple[Table, Indices]:
+        """The nearest verb above the token."""
+        return self, self.nearest_above(self.has("tag", "VB"))
+
+    @step()
+    def subject(self) -> tuple[Table, Indices]:
+        return self, self._dependent(self.has("relation", "nsubj"))
+
+    @step()
+    def complement(self) -> tuple[Table, Indices]:
+        return self, self._dependent(self.has("relation", "obj", "xcomp", "ccomp"))
 
     @attribute
     def word(self) -> Values:
@@ -132,6 +181,48 @@ class Tokens(Table):
                 paths[phrase] = f"{self.phrase_labels[phrase]}/{paths[parents[phrase]]}"
         return [paths[phrase] for phrase in token_parents]
 
+    @attribute
+    def suffix(self) -> Values:
+        """The last three letters."""
+        words = self.column("word")
+        return Column.of([word[-3:] for word in words.values]).take(words.codes)
+
+    @attribute
+    def capitalised(self) -> Values:
+        return [word[0].isupper() for word in self.words]
+
+    @attribute
+    def in_quotes(self) -> Values:
+        opened = np.cumsum(self.has("word", '"'))
+        return np.asarray(
+            (opened - np.append(0, opened)[self.sentences.searchsorted(self.sentences)]) % 2
+        )
+
+    @attribute
+    def marker(self) -> Values:
+        """The preposition or conjunction that introduces the token."""
+        return self.markers
+
+    @attribute
+    def verb_group(self) -> Values:
+        """The auxiliaries and the tag, as in `has been VBG`. Conjuncts share auxiliaries."""
+        auxiliaries = self._dependent_words(
+            self.has("relation", "aux", "cop") | self.has("tag", "TO")
+        )
+        for token in np.flatnonzero(self.has("relation", "conj")).tolist():
+            head = self.heads[token]
+            if not auxiliaries[token] and self.tags[token] == self.tags[head]:
+                auxiliaries[token] = auxiliaries[head]
+        return map(str.__add__, auxiliaries, self.tags)
+
+    @attribute
+    def clause_group(self) -> Values:
+        """The verb group of the nearest tensed clause: the token's own or one above it."""
+        tensed = self.has("tag", "VBD", "VBZ", "VBP", "MD")
+        tensed[self.heads[tensed & self.has("relation", "aux", "cop")]] = True
+        clauses = np.where(tensed, np.arange(len(self)), self.nearest_above(tensed))
+        return self.column("verb_group").take(clauses)
+
     def _of_dependents(self, values: Iterable[object]) -> Column:
         """A bag for each token, of the values that its dependents have."""
         column = Column.of(values)
@@ -142,6 +233,12 @@ class Tokens(Table):
     @attribute
     def dependent_relations(self) -> Values:
         return self._of_dependents(self.relations)
+
+    @attribute
+    def dependent_kinds(self) -> Values:
+        """Each dependent, as its relation and its supersense or else its tag."""
+        kinds = zip(self.relations, self.column("supersense").tolist(), self.tags, strict=True)
+        return self._of_dependents([f"{relation}>{sense or tag}" for relation, sense, tag in kinds])
 
     @attribute
     def dependent_edges(self) -> Values:

@@ -1,0 +1,184 @@
+"""The engine's second strategy: score whole candidate quadruples, and take the most probable."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navytime.anchors import shapes
+from navytime.anchors.plain import plain_datings
+from navytime.anchors.references import References, by_rows
+from navytime.anchors.shapes import CREATION_SHAPES, OTHER, RANGE_SHAPES, SHAPES, TIME_SHAPES
+from navytime.core.document import DCT_ID, Anchor, Document, Event
+from navytime.core.parse import Indices
+from navytime.core.quadruple import Evidence
+from navytime.learning import ranking
+from navytime.learning.maxent import MaxEnt
+from navytime.links.mentions import Mentions
+from navytime.links.pairs import Pairs
+
+# The classifier for each table of references, with its labels. An event scores every shape.
+SCORERS = {"rank_event": SHAPES, "rank_time": TIME_SHAPES, "rank_range": RANGE_SHAPES}
+# A text without a creation date is read as if written long after all that it dates.
+FAR_FUTURE = date(9000, 1, 1)
+REASONS = 6
+_NEGLIGIBLE = 0.002
+
+
+class Options:
+    """Every candidate quadruple of every event in a batch.
+
+    Candidate i fills the shape `shapes[i]` with row `rows[i]` of `tables[kinds[i]]`, giving
+    `bounds[i]` for the event `events[i]`. The first ones are each event's OTHER.
+    """
+
+    def __init__(self, mentions: Mentions, evidence: Iterable[tuple[int, Evidence]]) -> None:
+        self.documents = mentions.documents
+        if not all(document.dct for document in self.documents):
+            mentions = Mentions([replace(doc, dct=doc.dct or FAR_FUTURE) for doc in self.documents])
+        self.mentions = mentions
+        beliefs = by_rows(mentions, evidence)
+        events = References(Pairs.with_creation(mentions, mentions.events), beliefs)
+        times = References.to_times(mentions, beliefs)
+        self.tables = (events, times, References.to_ranges(times))
+        each = np.arange(len(events))
+        blocks = [
+            (each * 0, each, each, each * 0 + SHAPES.index(OTHER), np.full((len(each), 4), -1))
+        ]
+        for kind, own in enumerate((CREATION_SHAPES, TIME_SHAPES, RANGE_SHAPES)):
+            bounds = shapes.fill(self.tables[kind], own)
+            rows, labels = np.nonzero(shapes.are_coherent(bounds))
+            owners = mentions.events.searchsorted(self.tables[kind].sources)[rows]
+            blocks.append(
+                (rows * 0 + kind, rows, owners, labels + SHAPES.index(own[0]), bounds[rows, labels])
+            )
+        columns = map(np.concatenate, zip(*blocks, strict=True))
+        self.kinds, self.rows, self.events, self.shapes, self.bounds = columns
+
+    @property
+    def event_items(self) -> list[Event]:
+        return [event for document in self.documents for event in document.events]
+
+    @property
+    def candidates(self) -> ranking.Candidates:
+        cells = [self.events * len(SHAPES) + self.shapes]
+        for kind, own in enumerate((TIME_SHAPES, RANGE_SHAPES), 1):
+            places = self.rows * len(own) + self.shapes - SHAPES.index(own[0])
+            cells.append(np.where(self.kinds == kind, places, -1))
+        return ranking.Candidates(self.tables, cells, self.events)
+
+    def times_of(self, candidate: int) -> tuple[int, ...]:
+        """The rows of the times whose days a candidate uses."""
+        table, row = self.tables[self.kinds[candidate]], self.rows[candidate]
+        return (int(table.targets[row]), int(table.ends[row]))[: self.kinds[candidate]]
+
+
+def fit(classifiers: Mapping[str, MaxEnt], options: Options) -> None:
+    anchors = [event.anchor for event in options.event_items]
+    known = np.array([bool(anchor and anchor.quadruple.is_possible) for anchor in anchors])
+    gold = np.array([shapes.to_ordinals(own.quadruple) if own else [0] * 4 for own in anchors])
+    right = (options.bounds == gold[options.events]).all(axis=1)
+    right[: len(anchors)] = np.bincount(options.events, right) == 0
+    ranking.fit(
+        [classifiers[name] for name in SCORERS],
+        options.candidates,
+        right & known[options.events],
+        [shapes.likeness(labels) for labels in SCORERS.values()],
+    )
+    for name, labels in SCORERS.items():
+        classifiers[name].labels_ = {"shape": list(labels)}
+
+
+def predict(classifiers: Mapping[str, MaxEnt], options: Options, explain: bool) -> list[Document]:
+    """The documents, with an anchor on each event."""
+    scorers, mentions = [classifiers[name] for name in SCORERS], options.mentions
+    probabilities = ranking.probabilities(scorers, options.candidates)
+    plain = plain_datings(mentions)
+    winners, totals = _winners(options, probabilities, _allowed(options, plain))
+    reasons = _reasons(scorers, options, winners) if explain else [()] * len(winners)
+    anchors: list[list[Anchor]] = [[] for _ in options.documents]
+    for row, event, winner, total, why in zip(
+        mentions.events.tolist(),
+        options.event_items,
+        winners.tolist(),
+        totals.tolist(),
+        reasons,
+        strict=True,
+    ):
+        owner = mentions.owners[row]
+        bounds, times = options.bounds[winner].tolist(), plain.get(row) or options.times_of(winner)
+        is_stated = row in plain or any(mentions.hosts[time] == row for time in times)
+        to_dct = shapes.from_ordinals(bounds).relation_to_day(
+            options.documents[owner].dct or FAR_FUTURE
+        )
+        evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times)) or (DCT_ID,)
+        if options.documents[owner].dct is None:
+            bounds = [day % FAR_FUTURE.toordinal() for day in bounds]
+            to_dct = "after" if event.status == "planned" and event.tense != "PAST" else to_dct
+        basis = "stated" if is_stated else "inferred" if times else "assumed"
+        confidence = total * event.confidence
+        anchors[owner].append(
+            Anchor(*shapes.from_ordinals(bounds), to_dct, basis, confidence, evidence, why)
+        )
+    return [doc.with_anchors(own) for doc, own in zip(options.documents, anchors, strict=True)]
+
+
+def _allowed(options: Options, plain: Mapping[int, tuple[int, int]]) -> NDArray[np.bool_]:
+    """The candidates to choose among: those inside the time that plainly dates the event."""
+    mentions = options.mentions
+    limits = np.zeros((len(mentions), 2), dtype=np.intp)
+    for event, (first, last) in plain.items():
+        limits[event] = mentions.days[first, 1], mentions.days[last, 2]
+    earliest, latest = limits[mentions.events][options.events].T
+    inside = earliest > 0
+    bounds = options.bounds[inside]
+    inside[inside] = (bounds.min(axis=1) >= earliest[inside]) & (
+        bounds.max(axis=1) <= latest[inside]
+    )
+    is_free = np.bincount(options.events, inside) == 0
+    return np.asarray(inside | (is_free[options.events] & (options.shapes != SHAPES.index(OTHER))))
+
+
+def _winners(
+    options: Options, probabilities: NDArray[np.float64], allowed: NDArray[np.bool_]
+) -> tuple[Indices, NDArray[np.float64]]:
+    """Each event's best candidate, with the total probability of all that give its quadruple."""
+    count = len(options.mentions.events)
+    masses = np.bincount(options.events, probabilities * allowed, minlength=count)
+    live = np.flatnonzero(allowed & (probabilities >= _NEGLIGIBLE * masses[options.events]))
+    events = options.events[live]
+    order = np.lexsort([*options.bounds[live].T, events])
+    live, events = live[order], events[order]
+    groups = (
+        np.diff(np.column_stack([events, options.bounds[live]]), axis=0, prepend=-1)
+        .any(axis=1)
+        .cumsum()
+    )
+    totals = np.bincount(groups, probabilities[live])[groups]
+    order = np.lexsort([-probabilities[live], -totals, events])
+    best = order[events[order].searchsorted(np.arange(count))]
+    return live[best], totals[best]
+
+
+def _reasons(
+    scorers: Sequence[MaxEnt], options: Options, winners: Indices
+) -> list[tuple[tuple[str, float], ...]]:
+    """For each winner, the features that raised its score the most."""
+    found: list[list[tuple[str, float]]] = [[] for _ in winners]
+    for kind, (scorer, cells) in enumerate(zip(scorers, options.candidates.cells, strict=True)):
+        matrix, names = (
+            scorer.vocabulary_.matrix(options.tables[kind]).tocsr(),
+            scorer.vocabulary_.names,
+        )
+        # An event's own feature matters only as far as it prefers one shape to the others.
+        weights = scorer.weights_ - (kind == 0) * scorer.weights_.mean(axis=1, keepdims=True)
+        for own, cell in zip(found, cells[winners].tolist(), strict=True):
+            if cell >= 0:
+                row, shape = divmod(cell, weights.shape[1])
+                fired = slice(*matrix.indptr[row : row + 2])
+                features = matrix.indices[fired]
+                effects = (weights[features, shape] * matrix.data[fired]).tolist()
+                own += zip((names[feature] for feature in features), effects, strict=True)
+    return [tuple(sorted(own, key=lambda reason: -reason[1])[:REASONS]) for own in found]

@@ -1,0 +1,127 @@
+"""From the classifiers' probabilities to each document's links."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from navytime.core.document import Document, Link
+from navytime.core.relations import POINT_ORDER, inverse, relate
+from navytime.learning.maxent import Distribution, Floats
+from navytime.links.candidates import orient
+from navytime.links.pairs import Pairs
+from navytime.links.story import Story
+
+_REFERENCES = {"PAST_REF": -1, "FUTURE_REF": 1}
+# For two times whose values say nothing, the commonest relations first.
+_GUESSES = [(0.4, "SIMULTANEOUS"), (0.2, "BEFORE"), (0.2, "IS_INCLUDED")]
+
+
+@dataclass(frozen=True)
+class Proposals:
+    """For each pair, the probability that it is `linked`, and of each of the `relations`."""
+
+    pairs: Pairs
+    linked: Floats
+    relations: Distribution
+
+
+def choose_independent(
+    documents: Sequence[Document], proposals: Proposals, threshold: float
+) -> list[Document]:
+    """Each identified pair with its best label, if that is probable enough."""
+    best = proposals.relations.best()
+    return _with_links(
+        documents,
+        proposals.pairs,
+        (
+            (row, *best[row])
+            for row in np.flatnonzero(proposals.linked).tolist()
+            if best[row][1] >= threshold
+        ),
+    )
+
+
+def choose_consistent(
+    documents: Sequence[Document], proposals: Proposals, threshold: float
+) -> list[Document]:
+    """The most probable links first, skipping each that the story so far rules out."""
+    pairs, (labels, probabilities) = proposals.pairs, proposals.relations
+    confidences = probabilities * proposals.linked[:, None]
+    rows, columns = np.nonzero((confidences >= threshold) & (confidences > 0))
+    order = np.argsort(-confidences[rows, columns], kind="stable")
+    stories = [Story(document) for document in documents]
+    ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
+    chosen: dict[int, tuple[int, str, float]] = {}
+    for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+        source, target = pairs.rows[row]
+        if row not in chosen and stories[owners[row]].add(ids[source], labels[column], ids[target]):
+            chosen[row] = row, labels[column], float(confidences[row, column])
+    return _with_links(documents, pairs, chosen.values())
+
+
+def _with_links(
+    documents: Sequence[Document], pairs: Pairs, chosen: Iterable[tuple[int, str, float]]
+) -> list[Document]:
+    ids, owners = pairs.mentions.ids, pairs.mentions.owners.tolist()
+    links: list[list[Link]] = [[] for _ in documents]
+    for row, relation, confidence in sorted(chosen, key=lambda own: pairs.rows[own[0]]):
+        source, target = pairs.rows[row]
+        links[owners[source]].append(Link(ids[source], ids[target], relation, confidence))
+    return [replace(doc, links=tuple(own)) for doc, own in zip(documents, links, strict=True)]
+
+
+def relabel(
+    documents: Sequence[Document], pairs: Pairs, relations: Distribution, consistent: bool
+) -> list[Document]:
+    """A relation for each of the documents' links, whose pairs are `pairs`."""
+    answers = dict(zip(pairs.rows, relations.probabilities.tolist(), strict=True))
+    inverses = [inverse(label) for label in relations.labels]
+    results = []
+    for owner, document in enumerate(documents):
+        times = _TimeRelations(document)
+        options = []
+        for link in document.links:
+            if oriented := orient(pairs.mentions, owner, link):
+                labels = inverses if oriented[2] else relations.labels
+                options.append(
+                    sorted(zip(answers[oriented[:2]], labels, strict=True), reverse=True)
+                )
+            else:
+                options.append(times.options(link))
+        picks = _consistent_picks(document, options) if consistent else [own[0] for own in options]
+        links = (
+            Link(link.source, link.target, relation, probability)
+            for link, (probability, relation) in zip(document.links, picks, strict=True)
+        )
+        results.append(replace(document, links=tuple(links)))
+    return results
+
+
+def _consistent_picks(
+    document: Document, options: list[list[tuple[float, str]]]
+) -> list[tuple[float, str]]:
+    """Best first. A pair that no relation fits, as when two times overlap, keeps its best."""
+    story, picks = Story(document), {}
+    last_resorts = [(0.0, relation) for relation in POINT_ORDER]
+    ranked = [(option, index) for index, own in enumerate(options) for option in own + last_resorts]
+    for option, index in sorted(ranked, key=lambda entry: -entry[0][0]):
+        link = document.links[index]
+        if index not in picks and story.add(link.source, option[1], link.target):
+            picks[index] = option
+    return [picks.get(index, own[0]) for index, own in enumerate(options)]
+
+
+class _TimeRelations:
+    """Relates two times by their values."""
+
+    def __init__(self, document: Document) -> None:
+        self.periods = document.periods
+        self.references = {time.id: _REFERENCES.get(time.value, 0) for time in document.times}
+
+    def options(self, link: Link) -> list[tuple[float, str]]:
+        x, y = self.periods.get(link.source), self.periods.get(link.target)
+        if x and y and (relation := relate(x, y)):
+            return [(1.0, relation)]
+        side = self.references.get(link.source, 0) - self.references.get(link.target, 0)
+        return [(0.9, "BEFORE" if side < 0 else "AFTER")] if side else _GUESSES

@@ -1,0 +1,207 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+import navytime
+from navytime import InputError, UsageError, pipeline
+from navytime.__main__ import main
+from navytime.formats.timeml_writer import to_timeml
+
+TEXT = "Prices fell on Monday."
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, annotator):
+    """Run `annotate` in a folder that holds a.txt; give its exit code, output and notes."""
+    monkeypatch.chdir(tmp_path)
+    load = navytime.load
+    monkeypatch.setattr(
+        navytime,
+        "load",
+        lambda *own, **times: (
+            annotator if (own[0], times) == ("default", {}) else load(*own, **times)
+        ),
+    )
+    Path("a.txt").write_text(TEXT)
+
+    def run(arguments):
+        code = main(["annotate", *arguments.split()])
+        out, err = capsys.readouterr()
+        return code, out, err.splitlines()
+
+    return run
+
+
+def test_json_is_as_documented(run):
+    code, out, notes = run("a.txt --dct 2024-05-09 --format json")
+    record = json.loads(out)
+    event, day = record["events"][0], "2024-05-06"
+    assert (code, notes) == (0, ["navytime: creation date: 1 from --dct"])
+    assert (
+        record.items()
+        >= {"id": "a", "dct": "2024-05-09", "dct_source": "option", "text": TEXT}.items()
+    )
+    assert (
+        event.items()
+        >= {"id": "e1", "start": 7, "end": 11, "class": "OCCURRENCE", "status": "asserted"}.items()
+    )
+    assert event["anchor"].items() >= {"begin": [day, day], "end": [day, day], "label": day}.items()
+    assert record["times"][0].items() >= {"id": "t1", "value": day, "first_day": day}.items()
+    assert ("e1", "t1", "IS_INCLUDED") in [tuple(link.values())[:3] for link in record["links"]]
+
+
+def test_a_real_process_reads_standard_input_and_writes_timeml_to_a_pipe():
+    command = [sys.executable, "-m", "navytime.annotate", "-", "--dct", "9 May 2024"]
+    result = subprocess.run(
+        command, input=f"Café: {TEXT}".encode(), capture_output=True, check=True
+    )
+    assert 'tanchor="2024-05-06">fell</EVENT>' in result.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("output", "opening"),
+    [("o.json", "{"), ("o.jsonl", "{"), ("o.tml", "<?xml"), ("o.txt", "when "), ("o.csv", "when,")],
+)
+def test_the_format_follows_the_ending(run, output, opening):
+    assert run(f"a.txt -o {output}")[:2] == (0, "")
+    assert Path(output).read_text().startswith(opening)
+
+
+def test_tempeval3_has_no_anchors(run):
+    out = run("a.txt --format tempeval3")[1]
+    assert "<EVENT" in out
+    assert "tanchor" not in out
+
+
+def test_a_folder_gets_a_file_for_each_document(run, sample):
+    Path("in").mkdir()
+    Path("in/b.tml.TE3input").write_text(to_timeml(sample[0]))
+    Path("in/c.jsonl").write_text('{"text": "It fell.", "id": "../up"}\n{"text": "It rose."}')
+    Path("in/.hidden").write_bytes(b"\0")
+    assert run("a.txt in -o out/")[0] == 0
+    assert sorted(path.name for path in Path("out").iterdir()) == [
+        "_._up.tml",
+        "a.tml",
+        "b.tml",
+        "c-2.tml",
+    ]
+
+
+def test_notes_on_creation_dates(run):
+    Path("b.txt").write_text(f"OSLO, May 2, 2024 (Wire) - {TEXT}")
+    assert "its dateline says 2024-05-02" in run("b.txt --dct 2024-05-09")[2][0]
+    _, out, notes = run("a.txt b.txt a.txt --format json")
+    assert [json.loads(line)["dct"] for line in out.splitlines()] == [None, "2024-05-02", None]
+    assert len(notes) == 2
+    assert "1 from a dateline" in notes[0]
+    assert "no creation date for 2 of 3" in notes[1]
+    assert json.loads(run("a.txt --dct today --format json")[1])["dct"] == str(date.today())
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.txt", None, "No such file"),
+        ("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary"),
+        ("cut.tml", b"<TimeML><TEXT>It", "broken XML"),
+        ("bad.jsonl", b'{"text": "x", "dct": "2024-13-45"}', "not a date"),
+    ],
+)
+def test_a_bad_input_gets_one_line_and_the_rest_finish(run, name, content, cause):
+    if content:
+        Path(name).write_bytes(content)
+    code, out, notes = run(f"{name} --format json")
+    assert (code, out, len(notes)) == (1, "", 1)
+    assert name in notes[0]
+    assert cause in notes[0]
+    code, out, _ = run(f"{name} a.txt --format json")
+    assert (code, json.loads(out)["id"]) == (1, "a")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("a.txt --dct 2024-02-30", "not a date"),
+        ("a.txt --model nope", "default, paper"),
+        ("a.txt --format pdf", "invalid choice"),
+        ("a.txt --min-confidence 7", "from 0 to 1"),
+        ("a.txt -o ./a.txt", "is an input"),
+        ("a.txt -o . --format table", "is an input"),
+        ("a.txt a.txt -o out/", "also that of"),
+        ("a.txt a.txt -o both.tml", "holds one document"),
+    ],
+)
+def test_a_wrong_call_writes_nothing(run, arguments, cause):
+    code, out, notes = run(arguments)
+    assert (code, out, len(notes)) == (2, "", 1)
+    assert cause in notes[0]
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.txt": TEXT}
+
+
+def test_an_input_is_not_replaced_under_another_name(run):
+    Path("alias.json").symlink_to("a.txt")
+    assert run("a.txt -o alias.json")[0] == 2
+
+
+def test_an_output_is_replaced_only_by_a_complete_one(run):
+    Path("o.json").write_text("earlier")
+    assert run("gone.txt -o o.json")[0] == run("a.txt gone.txt -o o.json")[0] == 1
+    assert Path("o.json").read_text() == "earlier"
+    assert json.loads(Path("o.partial.json").read_text())["id"] == "a"
+    assert run("a.txt -o o.json")[0] == 0
+    assert json.loads(Path("o.json").read_text())["id"] == "a"
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "?!"])
+@pytest.mark.parametrize("model", ["paper", "default"])
+def test_empty_text_gives_an_empty_result(run, text, model):
+    Path("a.txt").write_text(text)
+    code, out, _ = run(f"a.txt --format json --model {model}")
+    assert code == 0
+    assert json.loads(out).items() >= {"text": text, "events": [], "times": [], "links": []}.items()
+
+
+def test_given_needs_annotations(run):
+    code, _, notes = run("a.txt --given entities")
+    assert code == 1
+    assert "needs marked events" in notes[0]
+
+
+def test_text_cannot_steer_a_terminal_or_a_spreadsheet(run):
+    Path("b.jsonl").write_text(json.dumps({"id": "=1+1", "text": "@x \x1b[2J Prices fell."}))
+    assert "\x1b" not in run("b.jsonl --format table")[1]
+    row = next(csv.DictReader(io.StringIO(run("b.jsonl --format csv")[1])))
+    assert row["source"] == "'=1+1"
+    assert row["context"].startswith("'@x")
+
+
+def test_times_alone(run):
+    Path("a.txt").write_text("It fell on 03/04/2021.")
+    assert "2021-04-03" in run("a.txt --only times --day-first --format table")[1]
+
+
+def test_the_timeline_is_in_date_order(annotator):
+    frame = annotator("It closed in 2020. It opened in 1990.", "2024-05-09").to_frame()
+    assert list(frame.event) == ["opened", "closed"]
+
+
+def test_batches_and_workers_change_nothing(annotator, sample, monkeypatch):
+    texts = [{"text": own.text, "dct": own.dct if n % 2 else None} for n, own in enumerate(sample)]
+    together = [document.to_timeml() for document in annotator.pipe(texts)]
+    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 1)
+    assert [document.to_timeml() for document in annotator.pipe(texts, n_jobs=2)] == together
+
+
+def test_library_errors(annotator):
+    with pytest.raises(InputError, match="input 2"):
+        list(annotator.pipe([TEXT, None]))
+    with pytest.raises(UsageError, match="call the annotator"):
+        annotator.pipe(TEXT)
+    with pytest.raises(UsageError, match="links, sr, both"):
+        annotator(TEXT, anchors_from="all")

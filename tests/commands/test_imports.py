@@ -1,0 +1,22 @@
+import subprocess
+import sys
+
+
+def modules_after(code):
+    script = f"{code}\nimport sys\nprint(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_annotating_imports_no_training_library():
+    loaded = modules_after(
+        "import navytime; navytime.load()('It fell today.', dct='2024-05-09').to_timeml()"
+    )
+    assert "spacy" in loaded
+    assert not loaded & {"nltk", "pandas", "sklearn", "matplotlib"}
+
+
+def test_help_imports_nothing_heavy():
+    loaded = modules_after(
+        "import navytime.annotate, navytime.train, navytime.evaluate, navytime.report"
+    )
+    assert not loaded & {"numpy", "spacy"}

@@ -1,0 +1,111 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import navytime
+from navytime import InputError, UsageError, train
+from navytime.core.resources import shipped
+from navytime.experiments.scores import score
+from navytime.formats.timeml_writer import to_timeml
+from navytime.model import Model
+from navytime.recipe import SHIPPED, read_recipe
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("recipe", SHIPPED)
+def test_training_is_repeatable_and_learns_its_corpus(recipe, sample, tmp_path):
+    for name in ("one", "two"):
+        assert (
+            train.main(["--recipe", recipe, "--corpus", "sample", "-o", str(tmp_path / name)]) == 0
+        )
+    assert contents(tmp_path / "one") == contents(tmp_path / "two")
+    assert score(sample, navytime.load(tmp_path / "one").pipe(sample))["event"].f1 > 85
+
+
+@pytest.mark.parametrize("recipe", SHIPPED)
+def test_a_loaded_model_agrees_with_the_fresh_one(recipe, sample, tmp_path):
+    model = Model(read_recipe(recipe)).fit(sample[:6])
+    model.save(tmp_path / "model", {})
+    assert Model.load(tmp_path / "model").predict(sample[6:]) == model.predict(sample[6:])
+
+
+@pytest.mark.parametrize("recipe", SHIPPED)
+def test_shipped_models_come_from_the_shipped_recipes_and_parser(recipe, parser):
+    manifest = json.loads((shipped("models") / recipe / "manifest.json").read_text())
+    assert manifest["recipe"] == read_recipe(recipe)
+    assert manifest["parser"]["fingerprint"] == parser.fingerprint
+    assert manifest["inherited"] == []
+
+
+@pytest.mark.parametrize("recipe", SHIPPED)
+def test_every_template_fires(recipe):
+    for classifier in Model.load(recipe).classifiers.values():
+        firsts = {name.partition("=")[0] for name in classifier.vocabulary_.names}
+        assert {template.split()[0] for template in classifier.templates} <= firsts
+
+
+def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
+    for document in sample:
+        (tmp_path / f"{document.id}.tml").write_text(to_timeml(document, anchors=False))
+    assert train.main(["--corpus", str(tmp_path), "-o", str(tmp_path / "model")]) == 0
+    assert "no labels for" in capsys.readouterr().err
+    own, base = Model.load(tmp_path / "model"), Model.load("default")
+    assert "anchors.rank_event" in own.inherited_
+    assert "events.detect" not in own.inherited_
+    np.testing.assert_array_equal(
+        *(m.classifiers["anchors.rank_event"].weights_ for m in (own, base))
+    )
+
+
+def test_a_single_document_is_enough_to_train(sample):
+    model = Model(read_recipe("default")).fit(sample[:1])
+    assert all(event.anchor for event in model.predict(sample[:1])[0].events)
+
+
+def test_documents_without_events_teach_nothing(sample):
+    with pytest.raises(InputError, match="no events"):
+        Model(read_recipe("paper")).fit([replace(sample[0], events=(), links=())])
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ('[features.token]\nmine = ["prev.wrod"]', r"features\.token\.mine.*valid names: .*word"),
+        ("[links]\ntreshold = 1", "must be one of .*threshold"),
+        ("[event]\nx = 1", "section must be one of .*events"),
+        ('[events.classifiers]\ndetect = { features = ["tokens"] }', "must be one of token"),
+        ("[links", "mine.toml"),
+    ],
+)
+def test_a_wrong_recipe_says_what_is_valid(lines, message, tmp_path):
+    (tmp_path / "mine.toml").write_text(f'extends = "paper"\n{lines}')
+    with pytest.raises(UsageError, match=message):
+        Model(read_recipe(tmp_path / "mine.toml"))
+
+
+def test_training_never_replaces_other_files(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    assert train.main(["--corpus", "sample", "-o", str(tmp_path)]) == 2
+    assert contents(tmp_path) == {"notes.txt": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("events.detect.npz", "cut short", "events.detect.npz: the model is damaged"),
+        ("manifest.json", "{", "damaged"),
+        ("manifest.json", '{"format": 1}', "damaged"),
+        ("manifest.json", '{"format": 99}', "newer"),
+    ],
+)
+def test_a_damaged_or_newer_model(file, content, message, tmp_path):
+    folder = shutil.copytree(shipped("models") / "paper", tmp_path / "model")
+    (folder / file).write_text(content)
+    with pytest.raises(InputError, match=message):
+        navytime.load(folder)

@@ -1,0 +1,140 @@
+from dataclasses import replace
+from datetime import date
+from itertools import combinations, product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import navytime
+from navytime.core.document import Anchor, Document, Event, Link, Time
+from navytime.core.ordering import Ordering
+from navytime.core.periods import period_of
+from navytime.core.relations import POINT_ORDER, inverse
+from navytime.formats.tanchor import read_tanchor
+from navytime.links.candidates import all_candidates, picked_by_rules
+from navytime.links.mentions import Mentions
+from navytime.links.story import Story
+
+
+def story(times=(), **anchors):
+    events = tuple(
+        Event(name, 0, 0, "", anchor=anchor and Anchor(*read_tanchor(anchor)))
+        for name, anchor in anchors.items()
+    )
+    times = tuple(Time(value, 0, 0, "", "DATE", value, *period_of(value)) for value in times)
+    return Story(Document("", dct=date(2024, 5, 9), events=events, times=times))
+
+
+def accepted(own, *links):
+    return [own.add(*link.split()) for link in links]
+
+
+names = st.sampled_from("abcde")
+
+
+@given(st.lists(st.tuples(names, st.sampled_from(list(POINT_ORDER)), names), max_size=14))
+def test_without_dates_a_story_accepts_what_the_point_algebra_accepts(links):
+    own, ordering = story(**dict.fromkeys("abcde")), Ordering()
+    assert [own.add(*link) for link in links] == [ordering.add(*link) for link in links]
+
+
+def test_links_cannot_reorder_times():
+    own = story(["2024-03", "2024-03-01", "2024-04"], a=None, b=None)
+    assert accepted(own, "a IS_INCLUDED 2024-04", "a BEFORE b", "b BEFORE 2024-03") == [1, 1, 0]
+    own = story(["2024-03", "2024-03-01"], a=None)
+    assert accepted(own, "a AFTER 2024-03-01", "a BEFORE 2024-03") == [1, 0]
+    own = story(["2024-03-01T10:00", "2024-03-01TEV"], a=None)
+    assert accepted(own, "a AFTER 2024-03-01TEV", "a BEFORE 2024-03-01T10:00") == [1, 0]
+
+
+def test_links_cannot_reorder_anchors_even_through_an_undated_event():
+    own = story(a="2024-05-02", b=None, c="2024-05-01")
+    assert accepted(own, "a BEFORE b", "b BEFORE c", "c BEFORE b") == [1, 0, 1]
+
+
+def test_events_of_one_day_can_be_ordered():
+    own = story(a="2024-05-09", b="2024-05-09")
+    assert accepted(own, "a BEFORE b", "b BEFORE t0") == [1, 1]
+
+
+def contradictions(document):
+    """An independent check, by the point algebra and by days."""
+    ordering, periods = Ordering(), document.periods
+    for x, y in combinations(periods, 2):
+        if periods[x].last < periods[y].first:
+            ordering.add(x, "BEFORE", y)
+        elif periods[y].last < periods[x].first:
+            ordering.add(y, "BEFORE", x)
+    points = {name: [(day, day) for day in period] for name, period in periods.items()}
+    points |= {event.id: event.anchor.quadruple for event in document.events}
+    for link in document.links:
+        if not ordering.add(link.source, link.relation, link.target):
+            yield link
+        ends = product(points.get(link.source, ()), points.get(link.target, ()))
+        for (x, y), order in zip(ends, POINT_ORDER[link.relation], strict=False):
+            if (order <= 0 and x[0] and y[1] and x[0] > y[1]) or (
+                order >= 0 and y[0] and x[1] and y[0] > x[1]
+            ):
+                yield link
+
+
+def test_the_check_notices_a_contradiction(sample):
+    wrong = replace(sample[0], links=(Link("e1", "t0", "AFTER"),))
+    assert list(contradictions(wrong))
+
+
+def test_no_contradiction_in_all_of_silver(annotator, data):
+    from navytime.corpora import load_corpus
+
+    documents = list(annotator.pipe(load_corpus("silver")))
+    assert sum(len(document.links) for document in documents) > 50_000
+    assert not [link for document in documents for link in contradictions(document)]
+
+
+def test_rules_pick_neighbours_and_main_events(parser):
+    text = "He said prices fell on Monday. After talks failed, unions struck."
+    spans = {
+        word: (text.index(word), text.index(word) + len(word), word)
+        for word in "said fell failed struck Monday".split()
+    }
+    time = Time("Monday", *spans.pop("Monday"), "DATE", "")
+    events = tuple(Event(word, *span) for word, span in spans.items())
+    mentions = Mentions(parser.predict([Document(text, events=events, times=(time,))]))
+    pairs = all_candidates(mentions)
+    picked = {
+        f"{mentions.ids[x]} {mentions.ids[y]}" for x, y in pairs.select(picked_by_rules(pairs)).rows
+    }
+    assert picked == {
+        "said fell",
+        "fell Monday",
+        "failed struck",
+        "said struck",
+        "said t0",
+        "struck t0",
+    }
+
+
+@pytest.mark.parametrize("model", ["paper", "default"])
+def test_given_pairs_all_get_a_label_without_their_own_being_read(model, sample):
+    annotator = navytime.load(model)
+    for document in sample[:4]:
+        blind = replace(
+            document.with_anchors([None] * len(document.events)),
+            links=tuple(Link(link.target, link.source, "NONE") for link in document.links),
+        )
+        seen, unseen = annotator.pipe([document, blind], given="pairs")
+        assert [(own.source, own.target) for own in seen.links] == [
+            (own.source, own.target) for own in document.links
+        ]
+        assert [own.relation for own in seen.links] == [
+            inverse(own.relation) for own in unseen.links
+        ]
+        assert seen.events == unseen.events
+        assert {link.relation for link in seen.links} <= POINT_ORDER.keys()
+
+
+def test_times_are_labelled_by_their_values(annotator, sample):
+    lighthouse = next(document for document in sample if document.id == "lighthouse")
+    asked = replace(lighthouse, links=(Link("t2", "t1", "NONE"), Link("t1", "t0", "NONE")))
+    assert [link.relation for link in annotator(asked, given="pairs").links] == ["AFTER", "BEFORE"]

@@ -1,0 +1,113 @@
+import textwrap
+from itertools import groupby
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from thinc.api import get_current_ops
+
+from navytime.core.document import Document
+from navytime.core.parse import Parse
+from navytime.syntax.builtin import BuiltinParser
+from navytime.syntax.lexicon import Entry, look_up
+from navytime.syntax.phrases import project
+from navytime.syntax.segmentation import MAX_SENTENCE
+
+STORY = [
+    "Officials from the U.S. Treasury met Dr. Lee of Acme Corp. in New York on Jan. 5 at 3 p.m.",
+    "The talks between Germany, France and Italy went on for 2.5 hours.",
+    '"Will it work?" one of them asked.',
+    "“It will,” J. Lee said.",
+    'He added: "We are done."',
+    "Nobody objected.",
+]
+
+
+def parse(parser, text):
+    return parser.predict([Document(text)])[0].parse
+
+
+def sentences(parser, text):
+    own = parse(parser, text)
+    groups = [list(tokens) for _, tokens in groupby(range(len(own)), own.sentences.__getitem__)]
+    return [" ".join(text[own.starts[group[0]] : own.ends[group[-1]]].split()) for group in groups]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("width", [40, 53, 64, 72, 80, 1000])
+def test_hard_wrapping_changes_no_sentence(parser, width, ending):
+    assert sentences(parser, ending.join(textwrap.wrap(" ".join(STORY), width))) == STORY
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n \r\n\r\n"])
+@pytest.mark.parametrize(
+    "headline", ["Talks end", "TALKS END IN NEW YORK", "Talks End Without a Deal"]
+)
+def test_a_headline_is_a_sentence_of_its_own(parser, headline, gap):
+    assert sentences(parser, headline + gap + " ".join(STORY)) == [headline, *STORY]
+
+
+def test_a_blank_line_inside_a_sentence_does_not_end_it(parser):
+    assert len(sentences(parser, "The talks went on for\n\nhours in the\n\nTreasury.")) == 1
+
+
+def test_list_items_are_sentences(parser):
+    assert len(sentences(parser, "- opened the shop\n- hired a cook\n- closed again")) == 3
+
+
+@given(st.text(st.characters() | st.sampled_from(" \n.(\"'a\ud800"), max_size=60))
+def test_any_text_gives_well_formed_trees(parser, text):
+    own = parse(parser, text)
+    assert not any(
+        text[start:end].isspace() for start, end in zip(own.starts, own.ends, strict=True)
+    )
+    assert (own.starts[1:] >= own.ends[:-1]).all()
+    assert ((own.heads < 0) | (own.sentences[own.heads] == own.sentences)).all()
+    leaves = [leaf for number in set(own.sentences) for leaf in own.tree(number).leaves()]
+    assert sorted(leaves) == sorted(own.words)
+
+
+def test_text_without_punctuation_is_cut_into_sentences(parser):
+    assert (
+        np.bincount(parse(parser, "prices fell " * 400 + "(" * 3000).sentences).max()
+        <= MAX_SENTENCE
+    )
+
+
+def test_tags_and_dependencies(parser):
+    own = parse(parser, "The bank didn’t raise rates.")
+    assert own.tags == ["DT", "NN", "VBD", "RB", "VB", "NNS", "."]
+    assert own.relations == ["det", "nsubj", "aux", "advmod", "root", "obj", "punct"]
+
+
+def test_the_host_programs_backend_is_untouched():
+    before = get_current_ops()
+    parse(BuiltinParser(), "It fell.")
+    assert get_current_ops() is before
+
+
+def test_projected_phrases():
+    words = "She said that it will open in May .".split()
+    tags = "PRP VBD IN PRP MD VB IN NNP .".split()
+    relations = "nsubj root mark nsubj aux ccomp case obl punct".split()
+    heads, zeros = np.array([1, -1, 5, 5, 5, 1, 7, 5, 1]), np.zeros(9, dtype=int)
+    own = Parse(words, zeros, zeros, tags, relations, heads, zeros, project(tags, relations, heads))
+    assert own.tree(0).pformat(margin=999) == (
+        "(ROOT (S (NP (PRP She)) (VP (VBD said) (SBAR (IN that) (S (NP (PRP it)) "
+        "(VP (MD will) (VB open) (PP (IN in) (NP (NNP May))))))) (. .)))"
+    )
+
+
+def test_lexicon():
+    words = [
+        ("saw", "VBD"),
+        ("saw", "NN"),
+        ("singing", "VBG"),
+        ("attacks", "NNS"),
+        ("zqé" * 20, "NN"),
+    ]
+    entries = look_up(words)
+    assert [entry.lemma for entry in entries[:3]] == ["see", "saw", "sing"]
+    assert entries[3:] == [Entry("attack", "attack.n.01", "noun.act", True), Entry("zqé" * 20)]
+    assert not look_up([("giraffe", "NN")])[0].is_event
