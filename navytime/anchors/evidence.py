@@ -54,16 +54,17 @@ def as_evidence(
 ) -> Iterator[tuple[int, Evidence]]:
     """Evidence for each pair, after the index of its document."""
     ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
-    for owner, (event, time), own in zip(owners, pairs.rows, probabilities, strict=True):
+    rows = zip(pairs.sources.tolist(), pairs.targets.tolist(), strict=True)
+    for owner, (event, time), own in zip(owners, rows, probabilities, strict=True):
         yield owner, Evidence(ids[event], ids[time], own, source)
 
 
 def link_evidence(proposals: Proposals) -> Iterator[tuple[int, Evidence]]:
     """The labelers' beliefs about events and times, translated into SRs."""
     pairs = proposals.pairs
-    periods = target_periods(pairs)
-    usable = (pairs.targets == CREATION) | np.array([p is not None for p in periods], dtype=bool)
-    one_day = np.array([period is None or period.days == 1 for period in periods], dtype=np.intp)
+    _, first, last = pairs.mentions.days[pairs.targets].T
+    usable = (pairs.targets == CREATION) | (first > 0)
+    one_day = np.where((pairs.targets == CREATION) | (first == last), 1, 0)
     labels, probabilities = proposals.relations
     translation = np.array(
         [[certain(implied_srs(label, single)) for label in labels] for single in (False, True)]

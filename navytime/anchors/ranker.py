@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from navytime.anchors import shapes
 from navytime.anchors.plain import plain_datings
-from navytime.anchors.references import References, by_rows
+from navytime.anchors.references import Beliefs, References
 from navytime.anchors.shapes import CREATION_SHAPES, OTHER, RANGE_SHAPES, SHAPES, TIME_SHAPES
 from navytime.core.document import DCT_ID, Anchor, Document, Event
 from navytime.core.parse import Indices
@@ -24,7 +24,7 @@ SCORERS = {"rank_event": SHAPES, "rank_time": TIME_SHAPES, "rank_range": RANGE_S
 # A text without a creation date is read as if written long after all that it dates.
 FAR_FUTURE = date(9000, 1, 1)
 REASONS = 6
-_NEGLIGIBLE = 0.002
+_NEGLIGIBLE = 0.004
 
 
 class Options:
@@ -39,7 +39,7 @@ class Options:
         if not all(document.dct for document in self.documents):
             mentions = Mentions([replace(doc, dct=doc.dct or FAR_FUTURE) for doc in self.documents])
         self.mentions = mentions
-        beliefs = by_rows(mentions, evidence)
+        beliefs = Beliefs(mentions, evidence)
         events = References(Pairs.with_creation(mentions, mentions.events), beliefs)
         times = References.to_times(mentions, beliefs)
         self.tables = (events, times, References.to_ranges(times))
@@ -110,18 +110,15 @@ def predict(classifiers: Mapping[str, MaxEnt], options: Options, explain: bool) 
         owner = mentions.owners[row]
         bounds, times = options.bounds[winner].tolist(), plain.get(row) or options.times_of(winner)
         is_stated = row in plain or any(mentions.hosts[time] == row for time in times)
-        to_dct = shapes.from_ordinals(bounds).relation_to_day(
-            options.documents[owner].dct or FAR_FUTURE
-        )
+        quadruple = shapes.from_ordinals(bounds)
+        to_dct = quadruple.relation_to_day(options.documents[owner].dct or FAR_FUTURE)
         evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times)) or (DCT_ID,)
         if options.documents[owner].dct is None:
-            bounds = [day % FAR_FUTURE.toordinal() for day in bounds]
+            quadruple = shapes.from_ordinals([day % FAR_FUTURE.toordinal() for day in bounds])
             to_dct = "after" if event.status == "planned" and event.tense != "PAST" else to_dct
         basis = "stated" if is_stated else "inferred" if times else "assumed"
         confidence = total * event.confidence
-        anchors[owner].append(
-            Anchor(*shapes.from_ordinals(bounds), to_dct, basis, confidence, evidence, why)
-        )
+        anchors[owner].append(Anchor(*quadruple, to_dct, basis, confidence, evidence, why))
     return [doc.with_anchors(own) for doc, own in zip(options.documents, anchors, strict=True)]
 
 

@@ -1,10 +1,12 @@
 """What an event can be dated against: the creation time, a time, or a range of two times."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from navytime.core.parse import Indices
 from navytime.core.quadruple import SR_LABELS, Evidence
@@ -20,16 +22,29 @@ _SOURCES = ("sr", "links")
 _BELIEFS = [f"{source} sr{n} {label}" for source, n, label in product(_SOURCES, "1234", SR_LABELS)]
 _CONTENT_TAGS = ("NN", "VB", "JJ")
 
-Beliefs = Mapping[tuple[int, int], Sequence[Evidence]]
 
+class Beliefs:
+    """A batch's evidence, by the rows of its event and its time."""
 
-def by_rows(mentions: Mentions, evidence: Iterable[tuple[int, Evidence]]) -> Beliefs:
-    """Evidence by the rows of its event and time."""
-    beliefs: dict[tuple[int, int], list[Evidence]] = {}
-    for owner, item in evidence:
-        rows = mentions.rows_by_id[owner]
-        beliefs.setdefault((rows[item.event], rows[item.time]), []).append(item)
-    return beliefs
+    def __init__(self, mentions: Mentions, evidence: Iterable[tuple[int, Evidence]]) -> None:
+        self._stride = len(mentions) + 1
+        keys, sources, probabilities = [], [], []
+        for owner, item in evidence:
+            rows = mentions.rows_by_id[owner]
+            keys.append(rows[item.event] * self._stride + rows[item.time])
+            sources.append(_SOURCES.index(item.source))
+            probabilities.append(item.probabilities)
+        # A last, empty entry answers for the pairs without evidence.
+        self._keys, places = np.unique([*keys, self._stride**2], return_inverse=True)
+        self._amounts = np.zeros((len(self._keys), len(_SOURCES), 4, 4), dtype=np.float32)
+        self._amounts[places[:-1], sources] = np.reshape(probabilities, (-1, 4, 4))
+
+    def about(self, events: Indices, times: Indices) -> Column:
+        keys = events * self._stride + times
+        found = self._keys.searchsorted(keys)
+        amounts = self._amounts.reshape(len(self._keys), len(_BELIEFS))
+        rows = np.where(self._keys[found] == keys, found, -1)
+        return Column.measured(_BELIEFS, amounts).take(rows)
 
 
 class References(Pairs):
@@ -50,7 +65,7 @@ class References(Pairs):
         pairs = pairs.select(
             np.lexsort([np.abs(pairs.targets - pairs.sources), distances, pairs.sources])
         )
-        periods = Column.of(mentions.periods).codes[pairs.targets]
+        periods = mentions.period_ids[pairs.targets]
         _, firsts = np.unique(pairs.sources * (len(mentions) + 2) + periods, return_index=True)
         kept = pairs.sentence_gaps == 0
         kept[firsts] = True
@@ -68,13 +83,6 @@ class References(Pairs):
         kept = together & (ends >= 0) & (mentions.days[times.targets, 1] < mentions.days[ends, 1])
         return cls(times.select(kept), times.beliefs, ends[kept])
 
-    def _evidence(self, events: Indices, times: Indices) -> Column:
-        amounts = np.zeros((len(self), len(_SOURCES), 4, 4), dtype=np.float32)
-        for row, pair in enumerate(zip(events.tolist(), times.tolist(), strict=True)):
-            for item in self.beliefs.get(pair, ()):
-                amounts[row, _SOURCES.index(item.source)] = item.probabilities
-        return Column.measured(_BELIEFS, amounts.reshape(len(self), len(_BELIEFS)))
-
     @step(Mentions)
     def end(self) -> tuple[Table, Indices]:
         return self.mentions, self.ends
@@ -82,12 +90,12 @@ class References(Pairs):
     @attribute
     def evidence(self) -> Values:
         """The SR classifiers' and the labelers' probabilities for this pair."""
-        return self._evidence(self.sources, self.targets)
+        return self.beliefs.about(self.sources, self.targets)
 
     @attribute
     def host_evidence(self) -> Values:
         """The same for the event that governs this one."""
-        return self._evidence(self.mentions.hosts[self.sources], self.targets)
+        return self.beliefs.about(self.mentions.hosts[self.sources], self.targets)
 
     @attribute
     def rank(self) -> Values:
@@ -99,11 +107,6 @@ class References(Pairs):
         """How many tokens lie between a range's two times, up to 4."""
         return (self.mentions.firsts[self.ends] - self.mentions.lasts[self.targets] - 1).clip(0, 4)
 
-    @cached_property
-    def _periods(self) -> list[tuple[int, object]]:
-        """For each row of the mentions, what names its period in the batch."""
-        return list(zip(self.mentions.owners.tolist(), self.mentions.periods, strict=True))
-
     @attribute
     def echo(self) -> Values:
         """Whether the document uses the event's word again beside a mention of this period."""
@@ -114,55 +117,42 @@ class References(Pairs):
         return self._echo(self.mentions.hosts[self.sources])
 
     @cached_property
-    def _words_beside(self) -> dict[tuple[int, object], dict[int, dict[int, str]]]:
-        """For each period, the words of the events in its sentences, and how near each is."""
-        mentions, stems = self.mentions, self._stems
-        beside: dict[tuple[int, object], dict[int, dict[int, str]]] = {}
-        pairs = Pairs.nearby(mentions, mentions.dated, 0)
-        hosts = mentions.hosts.tolist()
-        for event, time in pairs.rows:
-            events = beside.setdefault(self._periods[time], {}).setdefault(stems[event], {})
-            if events.get(event) != "dated":
-                events[event] = "dated" if hosts[time] == event else "near"
-        return beside
-
-    @cached_property
-    def _stems(self) -> list[int]:
+    def _stems(self) -> Indices:
         """Crude, so that "bombed" and "bombing" meet."""
-        stems: list[int] = Column.of(
-            [lemma[:4] for lemma in self.mentions.column("lemma").tolist()]
-        ).codes.tolist()
-        return [*stems, -1]
+        return Column.derived(lambda lemma: lemma[:4], self.mentions.column("lemma")).codes
 
     def _echo(self, events: Indices) -> Values:
-        beside, stems, periods = self._words_beside, self._stems, self._periods
-        return [
-            min((how for other, how in found.items() if other != event), default="")
-            if (found := beside.get(periods[time], {}).get(stems[event]))
-            else ""
-            for event, time in zip(events.tolist(), self.targets.tolist(), strict=True)
-        ]
+        mentions, stems = self.mentions, self._stems
+        beside = Pairs.nearby(mentions, mentions.dated, 0)
+
+        def echoes(pairs: Pairs) -> NDArray[np.bool_]:
+            """Whether another event of `pairs` has the same stem and period."""
+            size = len(mentions) + 1
+            wanted = (mentions.period_ids[self.targets] * size + stems[events]) * size
+            groups = (mentions.period_ids[pairs.targets] * size + stems[pairs.sources]) * size
+            known = np.unique(groups + pairs.sources)
+            count = known.searchsorted(wanted + size) - known.searchsorted(wanted)
+            return np.asarray((count > np.isin(wanted + events, known)) & (events >= 0))
+
+        hosted = beside.select(mentions.hosts[beside.targets] == beside.sources)
+        return Column.of(["", "near", "dated"]).take(
+            echoes(beside).astype(np.intp) + echoes(hosted)
+        )
 
     @attribute
     def shared_words(self) -> Values:
         """About how many content words the two sentences share."""
         tokens = self.mentions.tokens
-        content = np.flatnonzero(
-            tokens.has("tag", *_CONTENT_TAGS) & ~tokens.has("relation", "aux", "cop")
+        content = tokens.has("tag", *_CONTENT_TAGS) & ~tokens.has("relation", "aux", "cop")
+        # A sentence goes by its first token.
+        firsts = tokens.sentences.searchsorted(tokens.sentences)
+        lemmas = tokens.column("lemma")
+        words = csr_array(
+            (content[content], (firsts[content], lemmas.codes[content])),
+            shape=(len(tokens), len(lemmas.values)),
         )
-        words: dict[int, set[int]] = {}
-        lemmas = tokens.column("lemma").codes[content].tolist()
-        for sentence, lemma in zip(tokens.sentences[content].tolist(), lemmas, strict=True):
-            words.setdefault(sentence, set()).add(lemma)
-        sentences = self.mentions.sentences
-        pairs = list(
-            zip(sentences[self.sources].tolist(), sentences[self.targets].tolist(), strict=True)
-        )
-        shared = {
-            (x, y): -1 if x == y else min(len(words.get(x, set()) & words.get(y, set())), 4)
-            for x, y in set(pairs)
-        }
-        return [shared[pair] for pair in pairs]
+        own, theirs = (firsts[self.mentions.heads[rows]] for rows in (self.sources, self.targets))
+        return np.where(own == theirs, -1, (words[own] * words[theirs]).sum(axis=1).clip(0, 4))
 
 
 def _ranks(sources: Indices) -> Indices:

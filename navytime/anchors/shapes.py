@@ -5,7 +5,7 @@ day, `f` and `l` those of a range's second time, and `?` is unknown. So `FLFL` i
 inside it", `FFLL` "all through it" and `?DD?` "ongoing on the creation day".
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import combinations
 
@@ -59,9 +59,9 @@ def to_ordinals(quadruple: Quadruple) -> list[int]:
     return [day.toordinal() if day else 0 for bounds in quadruple for day in bounds]
 
 
-def from_ordinals(bounds: Sequence[int]) -> Quadruple:
-    days = [date.fromordinal(day) if day else None for day in bounds]
-    return Quadruple(Bounds(*days[:2]), Bounds(*days[2:]))
+def from_ordinals(bounds: Iterable[int]) -> Quadruple:
+    a, b, c, d = (date.fromordinal(day) if day else None for day in bounds)
+    return Quadruple(Bounds(a, b), Bounds(c, d))
 
 
 def likeness(shapes: Sequence[str]) -> Floats:

@@ -1,6 +1,5 @@
 """Cheng and Miyao's date quadruples, and the sub-level relations (SRs) between them."""
 
-from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -59,7 +58,7 @@ class Quadruple(NamedTuple):
 
     def relation_to_day(self, day: date) -> str:
         """`on`, `spans`, `before`, `after` or `unknown`. Before and after include the day."""
-        if self == Quadruple.within(day, day):
+        if self.begin == self.end == (day, day):
             return "on"
         if (
             self.begin.latest
@@ -78,8 +77,7 @@ class Quadruple(NamedTuple):
         return tuple(own.relation_to(other) for own in self for other in time)
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(NamedTuple):
     """What one classifier believes about an event's begin and end, relative to one time.
 
     `probabilities` has a row for each of SR1 to SR4 and a column for each of `SR_LABELS`.

@@ -63,7 +63,11 @@ class StatusReader:
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
         self.lemmas = tokens.column("lemma").tolist()
         self.heads: list[int] = tokens.heads.tolist()
-        self.dependents = tokens.dependents
+        self._by_head, self._offsets = (part.tolist() for part in tokens.by_head)
+
+    def dependents(self, token: int) -> list[int]:
+        dependents: list[int] = self._by_head[self._offsets[token] : self._offsets[token + 1]]
+        return dependents
 
     def polarity(self, token: int) -> str:
         """TimeML's polarity, which only a negative word on the event itself turns."""
@@ -75,14 +79,14 @@ class StatusReader:
         return self._own(token) or self._inherited(token) or Status()
 
     def _negator(self, token: int) -> str | None:
-        for dependent in self.dependents[token]:
+        for dependent in self.dependents(token):
             word, relation = self.words[dependent], self.relations[dependent]
             if word in _NEGATORS and self._negates(dependent):
                 return word
             if relation.startswith(("nsubj", "obj")) or word == "longer":
                 if word in _NOBODY:
                     return word
-                for inner in self.dependents[dependent]:
+                for inner in self.dependents(dependent):
                     if self.words[inner] in ("no", "neither") and self._negates(inner):
                         return self.words[inner]
         return None
@@ -92,7 +96,7 @@ class StatusReader:
         return _NOT_NEGATED.isdisjoint(following) and self.relations[negator] != "discourse"
 
     def _own(self, token: int) -> Status | None:
-        for dependent in self.dependents[token]:
+        for dependent in self.dependents(token):
             word = self.words[dependent]
             if word == "?":
                 return Status("hypothetical", word)
@@ -106,14 +110,14 @@ class StatusReader:
         head, relation = self.heads[token], self.relations[token]
         if head < 0:
             return None
+        if relation == "conj":
+            return self._shared(token, head, self._is_finite(token))
         lemma, cue = self.lemmas[head], self.words[head]
-        markers = {self.words[dependent] for dependent in self.dependents[token]}
+        markers = {self.words[dependent] for dependent in self.dependents(token)}
         is_infinitive = self.tags[token][:2] != "NN" and any(
-            self.tags[dependent] == "TO" for dependent in self.dependents[token]
+            self.tags[dependent] == "TO" for dependent in self.dependents(token)
         )
         is_finite = self._is_finite(token)
-        if relation == "conj":
-            return self._shared(token, head, is_finite)
         if relation in ("obj", "nsubj:pass") and lemma in _OBJECT_GOVERNORS:
             return Status(_OBJECT_GOVERNORS[lemma], cue)
         if lemma in _ACCUSERS and not is_finite and markers & {"of", "with"}:
@@ -141,7 +145,7 @@ class StatusReader:
         """A conjunct without its own subject or tense stands under the first one's cues."""
         if not is_finite:
             return self.status(head)
-        has_subject = any(self.relations[d].startswith("nsubj") for d in self.dependents[token])
+        has_subject = any(self.relations[d].startswith("nsubj") for d in self.dependents(token))
         if has_subject and self.heads[head] < 0:
             return None
         own = self._own(head)
@@ -151,5 +155,5 @@ class StatusReader:
         return self.tags[token] in ("VBD", "VBZ", "VBP") or any(
             self.tags[dependent] in ("VBD", "VBZ", "VBP", "MD")
             and self.relations[dependent] in ("aux", "aux:pass", "cop")
-            for dependent in self.dependents[token]
+            for dependent in self.dependents(token)
         )

@@ -10,6 +10,7 @@ import numpy as np
 from navytime.core.document import Document, Event
 from navytime.core.parse import Indices
 from navytime.events.status import StatusReader
+from navytime.learning.columns import expand
 from navytime.learning.maxent import Distribution, MaxEnt
 from navytime.learning.tables import Subset
 from navytime.syntax.tokens import Tokens, tokens_of
@@ -115,18 +116,11 @@ class EventTagger:
 
 
 def _event_rows(documents: Iterable[Document], tokens: Tokens) -> Indices:
-    rows = [
-        offset + document.parse.head_of(document.parse.tokens_of(event.start, event.end))
-        for document, offset in zip(documents, tokens.offsets, strict=False)
-        for event in document.events
-    ]
-    return np.array(rows, dtype=np.intp)
+    return tokens.locate(document.events for document in documents)[2]
 
 
 def _candidates(documents: Iterable[Document], tokens: Tokens) -> Indices:
     is_open = tokens.has("tag", *_OPEN_TAGS)
-    for document, offset in zip(documents, tokens.offsets, strict=False):
-        for time in document.times:
-            inside = document.parse.tokens_of(time.start, time.end)
-            is_open[offset + inside.start : offset + inside.stop] = False
+    firsts, lasts, _ = tokens.locate(document.times for document in documents)
+    is_open[expand(firsts, lasts - firsts + 1)[1]] = False
     return np.flatnonzero(is_open)

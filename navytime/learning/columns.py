@@ -1,8 +1,8 @@
 """Attribute values for many rows at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,11 +31,18 @@ class Column:
     @classmethod
     def of(cls, values: Iterable[object]) -> "Column":
         """One value for each row."""
-        index: dict[object, int] = {NOTHING: 0}
-        codes = np.array([index.setdefault(value, len(index)) for value in values], dtype=np.intp)
+        values = values if isinstance(values, list) else list(values)
+        index = dict(zip(dict.fromkeys(chain([NOTHING], values)), count()))
+        codes = np.fromiter(map(index.__getitem__, values), dtype=np.intp, count=len(values))
         names = list(map(str, index))
-        keys = [xxh3_64_intdigest(name.encode(errors="replace")) for name in names]
+        keys = [xxh3_64_intdigest(name.encode("utf-8", "replace")) for name in names]
         return cls(names, np.array(keys, dtype=np.uint64), codes)
+
+    @classmethod
+    def derived(cls, function: Callable[..., object], *columns: "Column") -> "Column":
+        """`function` of each row's values, called once for each distinct combination."""
+        combinations, codes = distinct(*columns)
+        return cls.of(starmap(function, combinations)).take(codes)
 
     @classmethod
     def bag(cls, rows: Sequence[Sequence[object]]) -> "Column":
@@ -64,7 +71,17 @@ class Column:
         return Column(self.values, self.keys, self.codes[places], offsets, amounts)
 
     def tolist(self) -> list[str]:
-        return [self.values[code] for code in self.codes.tolist()]
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
+
+def distinct(*columns: Column) -> tuple[list[tuple[str, ...]], Indices]:
+    """The combinations of values that occur, and which one each row has."""
+    sizes = [len(column.values) for column in columns]
+    joined = np.ravel_multi_index([column.codes for column in columns], sizes)
+    found, rows = np.unique(joined, return_inverse=True)
+    parts = zip(columns, np.unravel_index(found, sizes), strict=True)
+    values = (map(column.values.__getitem__, codes.tolist()) for column, codes in parts)
+    return list(zip(*values, strict=True)), rows
 
 
 def expand(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:

@@ -1,8 +1,8 @@
 """The events and times of a batch of documents, as one table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 
@@ -33,21 +33,14 @@ class Mentions(Table):
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
         self.tokens = tokens_of(documents)
-        self.items: list[Event | Time] = []
-        self.rows_by_id: list[dict[str, int]] = []
-        positions = []
-        for index, (document, offset) in enumerate(
-            zip(documents, self.tokens.offsets, strict=False)
-        ):
-            self.rows_by_id.append({DCT_ID: CREATION})
-            for item in document.mentions:
-                span = document.parse.tokens_of(item.start, item.end)
-                head = document.parse.head_of(span)
-                positions.append((index, offset + span[0], offset + span[-1], offset + head))
-                self.rows_by_id[-1][item.id] = len(self.items)
-                self.items.append(item)
-        columns = np.array(positions, dtype=np.intp).reshape(-1, 4).T
-        self.owners, self.firsts, self.lasts, self.heads = columns
+        own = [document.mentions for document in documents]
+        self.items = list(chain.from_iterable(own))
+        self.owners = np.repeat(np.arange(len(documents)), list(map(len, own)))
+        rows = count()
+        self.rows_by_id = [
+            {DCT_ID: CREATION} | {item.id: next(rows) for item in items} for items in own
+        ]
+        self.firsts, self.lasts, self.heads = self.tokens.locate(own)
         self.sentences = self.tokens.sentences[self.heads]
         self.is_event = np.array([isinstance(item, Event) for item in self.items], dtype=bool)
         self.events, self.times = np.flatnonzero(self.is_event), np.flatnonzero(~self.is_event)
@@ -114,6 +107,11 @@ class Mentions(Table):
             if period:
                 days[row, 1:] = period.first.toordinal(), period.last.toordinal()
         return days
+
+    @cached_property
+    def period_ids(self) -> Indices:
+        """A number for each row, shared by the times of a document that cover the same days."""
+        return Column.of(zip(self.owners.tolist(), *self.days[:, 1:].T.tolist(), strict=True)).codes
 
     @cached_property
     def signals(self) -> list[str]:
@@ -213,9 +211,8 @@ class Mentions(Table):
     @attribute
     def repeats(self) -> Values:
         """How often the document mentions this period."""
-        keys = list(zip(self.owners.tolist(), self.periods, strict=True))
-        counts = Counter(keys)
-        return np.digitize([counts[key] if key[1] else 0 for key in keys], [1, 2, 3, 5])
+        counts = np.bincount(self.period_ids)[self.period_ids] * (self.days[:, 1] > 0)
+        return np.digitize(counts, [1, 2, 3, 5])
 
     @attribute
     def tense(self) -> Values:

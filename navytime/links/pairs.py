@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navytime.core.parse import Indices
 from navytime.core.relations import relate
@@ -65,12 +66,13 @@ class Pairs(Table):
         kinds = 2 * ~self.mentions.is_event[self.targets] + (self.sentence_gaps != 0)
         return np.where(self.targets == CREATION, KINDS.index("event_dct"), kinds)
 
+    def _where(self, chosen: NDArray[np.bool_], describe: Callable[[int, int], object]) -> Column:
+        """A description of each `chosen` pair, and nothing for the others."""
+        values = map(describe, self.sources[chosen].tolist(), self.targets[chosen].tolist())
+        return Column.of([*values, NOTHING]).take(np.where(chosen, np.cumsum(chosen) - 1, -1))
+
     def _within_sentence(self, describe: Callable[[int, int], object]) -> Values:
-        together = (self.sentence_gaps == 0) & (self.targets != CREATION)
-        return [
-            describe(*pair) if near else NOTHING
-            for pair, near in zip(self.rows, together.tolist(), strict=True)
-        ]
+        return self._where((self.sentence_gaps == 0) & (self.targets != CREATION), describe)
 
     @step(Mentions)
     def source(self) -> tuple[Table, Indices]:
@@ -87,7 +89,7 @@ class Pairs(Table):
     @attribute
     def order(self) -> Values:
         """Which of the two comes first in the text."""
-        return np.where(self.sources < self.targets, "source", "target")
+        return Column.of(["source", "target"]).take(np.where(self.sources < self.targets, 0, 1))
 
     @attribute
     def sentence_distance(self) -> Values:
@@ -109,12 +111,12 @@ class Pairs(Table):
     def words_between(self) -> Values:
         """All of them, if there are at most three."""
         left, right = np.sort([self.sources, self.targets], axis=0)
-        starts, stops = self.mentions.lasts[left] + 1, self.mentions.firsts[right]
+        starts, stops = self.mentions.lasts + 1, self.mentions.firsts
         words = self.mentions.tokens.lower
-        return [
-            " ".join(words[start:stop]) if stop - start <= 3 else NOTHING
-            for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
-        ]
+        return self._where(
+            stops[right] - starts[left] <= 3,
+            lambda *pair: " ".join(words[starts[min(pair)] : stops[max(pair)]]),
+        )
 
     def _same(self, name: str, sources: Indices, targets: Indices) -> Values:
         codes = self.mentions.column(name).take(np.stack([sources, targets])).codes
@@ -141,21 +143,22 @@ class Pairs(Table):
             "dependent's": (hosts[theirs] == sources) & (theirs >= 0),
             "same sentence": self.sentence_gaps == 0,
         }
-        return np.select(list(cases.values()), list(cases), "elsewhere")
+        firsts = np.select(list(cases.values()), range(len(cases)), len(cases))
+        return Column.of([*cases, "elsewhere"]).take(firsts)
 
     @attribute
     def date_order(self) -> Values:
         """How the source's own time lies to the target, or to the target's own time."""
         mentions = self.mentions
-        periods = [*mentions.periods, None]
-        own = mentions.own_times[self.sources]
-        theirs = np.where(
-            mentions.is_event[self.targets], mentions.own_times[self.targets], self.targets
-        )
-        return [
-            relate(x, y) if (x := periods[source]) and (y := periods[target]) else NOTHING
-            for source, target in zip(own.tolist(), theirs.tolist(), strict=True)
-        ]
+        times = np.where(mentions.is_event, mentions.own_times, np.arange(len(mentions)))
+        is_dated = (times >= 0) & (mentions.days[times, 1] > 0)
+
+        def describe(source: int, target: int) -> object:
+            x, y = mentions.periods[times[source]], mentions.periods[times[target]]
+            return x and y and relate(x, y)
+
+        chosen = is_dated[self.sources] & is_dated[self.targets] & (self.targets != CREATION)
+        return self._where(chosen, describe)
 
     @attribute
     def marked_path(self) -> Values:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from itertools import product
 
 from navytime.core.document import DCT_ID, Document
 from navytime.core.periods import Period
 from navytime.core.quadruple import Bounds
-from navytime.core.relations import AFTER, BEFORE, POINT_ORDER
+from navytime.core.relations import AFTER, BEFORE, POINT_ORDER, Order
 
 # Instants are whole numbers. A time fills only the middle of its days, because anchors count
 # days: an event on the creation day may still be BEFORE the creation time.
@@ -17,6 +18,27 @@ _DAY = 1440 * _MINUTE + 2 * _MARGIN
 _NEVER = (date.max.toordinal() + 2) * _DAY
 _CLOCK = re.compile(r"T(\d\d)(?::(\d\d))?")
 _HOURS = {"MO": (0, 12), "MI": (11, 14), "AF": (12, 18), "EV": (17, 22), "NI": (20, 24)}
+
+
+def _steps(order: Order) -> list[tuple[int, int, int]]:
+    """The fewest constraints that put X's points (0, 1) and Y's (2, 3) in `order`."""
+    steps = []
+    for (own, other), sign in zip(product((0, 1), (2, 3)), order, strict=True):
+        if sign != AFTER:
+            steps.append((own, other, int(sign == BEFORE)))
+        if sign != BEFORE:
+            steps.append((other, own, int(sign == AFTER)))
+    stated = {(first, second) for first, second, _ in steps}
+    # A start precedes its end, so what precedes a start, or follows an end, needs no more.
+    return [
+        (first, second, gap)
+        for first, second, gap in steps
+        if (first % 2 or (first + 1, second) not in stated)
+        and (not second % 2 or (first, second - 1) not in stated)
+    ]
+
+
+_STEPS = {relation: _steps(order) for relation, order in POINT_ORDER.items()}
 
 
 class Story:
@@ -36,7 +58,9 @@ class Story:
         for name, value in ((DCT_ID, ""), *((time.id, time.value) for time in document.times)):
             self._place(name, *_time_limits(periods.get(name), value))
         for event in document.events:
-            begin, end = event.anchor.quadruple if event.anchor else (Bounds(), Bounds())
+            begin, end = (
+                (event.anchor.begin, event.anchor.end) if event.anchor else (Bounds(), Bounds())
+            )
             self._place(event.id, _day_limits(begin), _day_limits(end))
 
     def _place(self, name: str, start: tuple[int, int], end: tuple[int, int]) -> None:
@@ -48,13 +72,8 @@ class Story:
     def add(self, source: str, relation: str, target: str) -> bool:
         """Say whether the link fits, and keep it if so. VAGUE and its like always fit."""
         x, y = self._starts[source], self._starts[target]
-        steps = []
-        pairs = ((x, y), (x, y + 1), (x + 1, y), (x + 1, y + 1))
-        for (own, other), order in zip(pairs, POINT_ORDER.get(relation, ()), strict=False):
-            if order != AFTER:
-                steps.append((own, other, int(order == BEFORE)))
-            if order != BEFORE:
-                steps.append((other, own, int(order == AFTER)))
+        points = (x, x + 1, y, y + 1)
+        steps = [(points[a], points[b], gap) for a, b, gap in _STEPS.get(relation, ())]
         moved: list[tuple[int, int]] = []
         for count, (first, second, gap) in enumerate(steps, 1):
             self._followers[first].append((second, gap))

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,35 +33,30 @@ def _table() -> dict[str, np.ndarray[Any, Any]]:
         return dict(arrays)
 
 
-def look_up(words: Sequence[tuple[str, str]]) -> list[Entry]:
+def look_up(words: Sequence[tuple[str, ...]]) -> list[Entry]:
     """The entries for lower-case words with their Penn tags.
 
     >>> look_up([("fell", "VBD"), ("fell", "VB")])[0].lemma
     'fall'
     """
+    return list(starmap(_entry, words))
+
+
+@lru_cache(maxsize=1 << 17)
+def _entry(word: str, tag: str) -> Entry:
+    part_of_speech = _PARTS_OF_SPEECH.get(tag[:2])
+    if part_of_speech is None:
+        return Entry(word)
+    word = _CLITICS.get(word, word) if part_of_speech == "v" else word
     table = _table()
-    words = [(_CLITICS.get(word, word) if tag[:2] == "VB" else word, tag) for word, tag in words]
-    base, inflected = (_find(words, marker) for marker in ("", "+"))
-    prefers_inflected = np.array([tag in _INFLECTED_TAGS for _, tag in words], dtype=bool)
-    rows = np.where((inflected >= 0) & (prefers_inflected | (base < 0)), inflected, base)
-    fields = zip(*(table[name][rows].tolist() for name in Entry._fields), strict=True)
-    return [
-        Entry(lemma.decode(), synset.decode(), supersense.decode(), is_event)
-        if row >= 0
-        else Entry(word)
-        for (word, _), row, (lemma, synset, supersense, is_event) in zip(
-            words, rows.tolist(), fields, strict=True
-        )
-    ]
-
-
-def _find(words: Sequence[tuple[str, str]], marker: str) -> np.ndarray[Any, Any]:
-    forms, rows = _table()["forms"], _table()["rows"]
-    keys = [f"{_PARTS_OF_SPEECH.get(tag[:2], '?')}{marker}:{word}".encode() for word, tag in words]
-    # Cut to one byte more than any form has, so that a longer word matches nothing.
-    wanted = np.array(keys, dtype=forms.dtype)
-    found = np.minimum(forms.searchsorted(wanted), len(forms) - 1)
-    return np.where(forms[found] == wanted, rows[found], -1)
+    for marker in ("+", "") if tag in _INFLECTED_TAGS else ("", "+"):
+        form = f"{part_of_speech}{marker}:{word}".encode()[:_MAX_BYTES]
+        found = table["forms"][:-1].searchsorted(np.array(form, dtype=table["forms"].dtype))
+        if table["forms"][found] == form:
+            row = table["rows"][found]
+            lemma, synset, supersense, is_event = (table[name].item(row) for name in Entry._fields)
+            return Entry(lemma.decode(), synset.decode(), supersense.decode(), is_event)
+    return Entry(word)
 
 
 def build_table(wordnet: Any, path: Path) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from navytime.core.document import Document
+from navytime.core.document import Document, Event, Time
 from navytime.core.parse import Indices, Parse
-from navytime.learning.columns import Column
+from navytime.learning.columns import Column, distinct, expand
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax.lexicon import Entry, look_up
 
@@ -32,6 +33,7 @@ class Tokens(Table):
     """
 
     def __init__(self, parses: Sequence[Parse]) -> None:
+        self.parses = parses
         self.offsets: list[int] = np.cumsum([0, *map(len, parses)]).tolist()
         self.words = list(chain.from_iterable(parse.words for parse in parses))
         self.tags = list(chain.from_iterable(parse.tags for parse in parses))
@@ -50,26 +52,46 @@ class Tokens(Table):
 
     @cached_property
     def lower(self) -> list[str]:
-        return [word.lower() for word in self.words]
+        return self.column("word").tolist()
 
     @cached_property
-    def dependents(self) -> list[list[int]]:
-        # Roots land in a spare last list.
-        dependents: list[list[int]] = [[] for _ in range(len(self) + 1)]
-        for token, head in enumerate(self.heads.tolist()):
-            dependents[head].append(token)
-        return dependents[:-1]
+    def _written(self) -> Column:
+        return Column.of(self.words)
+
+    @cached_property
+    def by_head(self) -> tuple[Indices, Indices]:
+        """The tokens sorted by their heads, and where each token's dependents begin among them."""
+        order = np.argsort(self.heads, kind="stable")
+        return order, self.heads[order].searchsorted(np.arange(len(self) + 1))
 
     @cached_property
     def _entries(self) -> tuple[list[Entry], Indices]:
-        index: dict[tuple[str, str], int] = {}
-        words = zip(self.lower, self.tags, strict=True)
-        rows = np.array([index.setdefault(word, len(index)) for word in words], dtype=np.intp)
-        return look_up(list(index)), rows
+        words, rows = distinct(self.column("word"), self.column("tag"))
+        return look_up(words), rows
 
     def _from_lexicon(self, field: str) -> Column:
         entries, rows = self._entries
-        return Column.of([getattr(entry, field) for entry in entries]).take(rows)
+        return Column.of(map(attrgetter(field), entries)).take(rows)
+
+    def locate(
+        self, mentions: Iterable[Sequence[Event | Time]]
+    ) -> tuple[Indices, Indices, Indices]:
+        """The first, last and head token of each of each document's `mentions`.
+
+        A span that touches no token takes the nearest one. The head is the last token whose
+        own head lies outside the span.
+        """
+        spans = [np.empty((2, 0), dtype=np.intp)]
+        for parse, offset, own in zip(self.parses, self.offsets, mentions, strict=False):
+            first = parse.ends[:-1].searchsorted([item.start for item in own], side="right")
+            last = np.maximum(parse.starts.searchsorted([item.end for item in own]) - 1, first)
+            spans.append(np.stack([first, last]) + offset)
+        firsts, lasts = np.hstack(spans)
+        owners, inside = expand(firsts, lasts - firsts + 1)
+        leaves = (self.heads[inside] < firsts[owners]) | (self.heads[inside] > lasts[owners])
+        heads = firsts.copy()
+        heads[owners[leaves]] = inside[leaves]
+        return firsts, lasts, heads
 
     def has(self, name: str, *prefixes: str) -> Mask:
         """The tokens whose attribute `name` starts with one of `prefixes`."""
@@ -136,7 +158,7 @@ class Tokens(Table):
     @attribute
     def word(self) -> Values:
         """In lower case."""
-        return self.lower
+        return Column.of(map(str.lower, self._written.values)).take(self._written.codes)
 
     @attribute
     def tag(self) -> Values:
@@ -189,7 +211,9 @@ class Tokens(Table):
 
     @attribute
     def capitalised(self) -> Values:
-        return [word[0].isupper() for word in self.words]
+        return Column.of(word[0].isupper() for word in self._written.values).take(
+            self._written.codes
+        )
 
     @attribute
     def in_quotes(self) -> Values:
@@ -213,7 +237,7 @@ class Tokens(Table):
             head = self.heads[token]
             if not auxiliaries[token] and self.tags[token] == self.tags[head]:
                 auxiliaries[token] = auxiliaries[head]
-        return map(str.__add__, auxiliaries, self.tags)
+        return Column.derived(str.__add__, Column.of(auxiliaries), self.column("tag"))
 
     @attribute
     def clause_group(self) -> Values:
@@ -223,27 +247,29 @@ class Tokens(Table):
         clauses = np.where(tensed, np.arange(len(self)), self.nearest_above(tensed))
         return self.column("verb_group").take(clauses)
 
-    def _of_dependents(self, values: Iterable[object]) -> Column:
+    def _of_dependents(self, column: Column) -> Column:
         """A bag for each token, of the values that its dependents have."""
-        column = Column.of(values)
-        order = np.argsort(self.heads, kind="stable")
-        offsets = self.heads[order].searchsorted(np.arange(len(self) + 1))
+        order, offsets = self.by_head
         return Column(column.values, column.keys, column.codes[order], offsets)
+
+    def _labelled(self, column: Column) -> Column:
+        return Column.derived("{}>{}".format, self.column("relation"), column)
 
     @attribute
     def dependent_relations(self) -> Values:
-        return self._of_dependents(self.relations)
+        return self._of_dependents(self.column("relation"))
 
     @attribute
     def dependent_kinds(self) -> Values:
         """Each dependent, as its relation and its supersense or else its tag."""
-        kinds = zip(self.relations, self.column("supersense").tolist(), self.tags, strict=True)
-        return self._of_dependents([f"{relation}>{sense or tag}" for relation, sense, tag in kinds])
+        senses, tags = self.column("supersense"), self.column("tag")
+        kinds = Column.derived(lambda sense, tag: sense or tag, senses, tags)
+        return self._of_dependents(self._labelled(kinds))
 
     @attribute
     def dependent_edges(self) -> Values:
         """Each dependent, as its relation and word."""
-        return self._of_dependents(map("{}>{}".format, self.relations, self.lower))
+        return self._of_dependents(self._labelled(self.column("word")))
 
 
 # The stages see a batch one after another, and share its columns through this.
