@@ -1,11 +1,13 @@
 """Parsers by name."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Protocol
 
 from navytime.core.document import Document
-from navytime.core.errors import check_choice
+from navytime.core.errors import UsageError
 from navytime.syntax.builtin import BuiltinParser
+from navytime.syntax.stanza_parser import StanzaParser
 
 
 class Parser(Protocol):
@@ -24,5 +26,10 @@ class Parser(Protocol):
 
 
 def get_parser(name: str) -> Parser:
-    check_choice("parser", name, ["builtin"])
-    return BuiltinParser()
+    """`builtin`, `stanza` for Stanza's official models, or `stanza:FOLDER` for those in it."""
+    kind, _, folder = name.partition(":")
+    if name == "builtin":
+        return BuiltinParser()
+    if kind == "stanza":
+        return StanzaParser(folder=Path(folder).expanduser() if folder else None)
+    raise UsageError(f"parser must be one of builtin, stanza, stanza:FOLDER; got {name!r}")
