@@ -6,6 +6,7 @@
 ('fell', '2024-05-06')
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from navytime.core.errors import InputError, NavytimeError, UsageError
@@ -13,10 +14,25 @@ from navytime.core.errors import InputError, NavytimeError, UsageError
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from navytime.annotated import AnnotatedDocument, read, to_frame, write
+    from navytime.formats.records import Columns
     from navytime.pipeline import Annotator
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "NavytimeError", "UsageError", "load"]
+__all__ = [
+    "AnnotatedDocument",
+    "Annotator",
+    "Columns",
+    "InputError",
+    "NavytimeError",
+    "UsageError",
+    "load",
+    "read",
+    "to_frame",
+    "write",
+]
+# Imported on first use, so that `--help` does not wait for NumPy.
+_MODULES = {"Annotator": "pipeline", "Columns": "formats.records"}
 
 
 def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any) -> "Annotator":
@@ -24,7 +40,12 @@ def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any)
 
     Further keywords go to the time tagger: `rules`, `day_first` and `fiscal_year_start`.
     """
-    # Imported late, so that `--help` does not wait for spaCy.
     from navytime.pipeline import Annotator
 
-    return Annotator(model=model, parser=parser, **times)
+    return Annotator(model=model, parser=parser, **times).load()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'navytime' has no attribute {name!r}")
+    return getattr(import_module(f"navytime.{_MODULES.get(name, 'annotated')}"), name)

@@ -2,63 +2,116 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from navytime.command import Arguments, execute, positive
 
+Add = Callable[..., object]
+
 
 def arguments() -> Arguments:
-    parser = Arguments(prog="navytime annotate", description=__doc__)
-    reading = parser.add_argument_group("input")
-    reading.add_argument(
+    parser = Arguments(
+        prog="navytime annotate", description=__doc__, usage="%(prog)s INPUT... [options]"
+    )
+    for title, add in (
+        ("input", _input),
+        ("output", _output),
+        ("filters on events, which also work on saved JSON", _filters),
+        ("model", _model),
+        ("large batches", _batches),
+    ):
+        add(parser.add_argument_group(title).add_argument)
+    return parser
+
+
+def _input(add: Add) -> None:
+    add(
         "inputs",
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="a text, TimeML or JSON Lines file; a folder; or - for standard input",
+        help="a text, TimeML, JSON Lines, CSV, TSV or CoNLL-U file; a folder; or - for stdin",
     )
-    reading.add_argument(
-        "--dct", metavar="DATE", help="creation date of documents that have none, or 'today'"
+    add(
+        "--input-format",
+        choices=["text", "timeml", "json", "csv", "tsv", "conllu"],
+        help="default: from the file's ending",
     )
-    reading.add_argument(
+    for role in ("text", "date", "id"):
+        add(f"--{role}-column", metavar="NAME", help=f"the column or field with each {role}")
+    add("--dct", metavar="DATE", help="creation date of documents that have none, or 'today'")
+    add("--day-first", action="store_const", const=True, help="read 03/04/2021 as 3 April")
+    add(
+        "--month-first",
+        action="store_const",
+        const=False,
+        dest="day_first",
+        help="read it as 4 March",
+    )
+    add(
         "--given",
-        choices=["entities", "pairs"],
-        help="keep the input's events and times, or those and its linked pairs",
+        choices=["events", "entities", "pairs"],
+        help="keep the input's events; those and its times; or its linked pairs too",
     )
-    writing = parser.add_argument_group("output")
-    writing.add_argument(
+
+
+def _output(add: Add) -> None:
+    add(
         "--format",
-        choices=["table", "timeml", "tempeval3", "json", "csv"],
+        choices=["table", "timeml", "tempeval3", "json", "csv", "html"],
         help="default: from the ending of -o, else table on a terminal, else timeml",
     )
-    writing.add_argument(
-        "-o", "--output", metavar="PATH", help="a file, or a folder (that exists, or ends in /)"
-    )
-    writing.add_argument(
+    add("-o", "--output", metavar="PATH", help="a file, or a folder (that exists, or ends in /)")
+    add(
         "--min-confidence",
         type=float,
         default=0.0,
         metavar="P",
         help="drop links, and leave dates unknown, below this probability",
     )
-    writing.add_argument(
-        "--explain", action="store_true", help="show what decided each date (table, csv, json)"
+    add("--explain", action="store_const", const=True, help="show what decided each date")
+
+
+def _filters(add: Add) -> None:
+    add(
+        "--from",
+        dest="start",
+        metavar="DATE",
+        help="known to lie in or after this day, month or year",
     )
-    model = parser.add_argument_group("model")
-    model.add_argument("--model", default="default", help="default, paper, or a folder")
-    model.add_argument("--parser", default="builtin", help="builtin, stanza, or stanza:FOLDER")
-    model.add_argument(
-        "--anchors-from", choices=["links", "sr", "both"], help="the evidence for event dates"
+    add("--to", dest="end", metavar="DATE", help="known to lie in or before it")
+    add("--about", action="append", metavar="NAME", help="its sentence has this name; repeatable")
+    add(
+        "--basis",
+        action="extend",
+        type=_words,
+        help="stated, inferred, assumed; as in stated,inferred",
     )
-    model.add_argument("--jobs", type=positive, default=1, metavar="N", help="worker processes")
-    times = parser.add_argument_group("time expressions")
-    times.add_argument("--only", choices=["times"], help="stop after the time expressions")
-    times.add_argument("--day-first", action="store_true", help="read 03/04/2021 as 3 April")
-    times.add_argument(
-        "--fiscal-year-start", type=positive, metavar="MONTH", help="its first month, 1 to 12"
+    add(
+        "--status",
+        action="extend",
+        type=_words,
+        help="asserted, negated, planned, hypothetical, alleged",
     )
-    return parser
+
+
+def _words(text: str) -> list[str]:
+    return [word.strip().lower() for word in text.split(",")]
+
+
+def _model(add: Add) -> None:
+    add("--model", help="default, paper, or a folder")
+    add("--parser", help="builtin (the default), stanza, or stanza:FOLDER")
+    add("--anchors-from", choices=["links", "sr", "both"], help="the evidence for event dates")
+    add("--only", choices=["times"], help="stop after the time expressions")
+    add("--fiscal-year-start", type=positive, metavar="MONTH", help="its first month, 1 to 12")
+
+
+def _batches(add: Add) -> None:
+    add("--jobs", type=positive, default=1, metavar="N", help="worker processes")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add("--resume", action="store_true", help="finish an interrupted run with the same -o")
 
 
 def run(options: Namespace) -> int:

@@ -1,24 +1,58 @@
-"""One run of `annotate`: its inputs, where the results go, and what to say about it."""
+"""One run of `annotate`: from its inputs to its destination, and what to say about it."""
 
 import gc
-import os
-import re
-import sys
 from argparse import Namespace
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from datetime import date
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import navytime
+from xxhash import xxh3_64
+
+from navytime import __version__
 from navytime.command import FAILED, note
-from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
+from navytime.destination import Destination
 from navytime.formats.dates import dateline_day, read_day
-from navytime.formats.inputs import STDIN, files_in, holds_records, read_file, stem
-from navytime.formats.outputs import FORMATS, write_whole
+from navytime.formats.inputs import STDIN, Entry, files_in, kind_of, read_entries, stem
+from navytime.formats.outputs import Format, is_stream, write_whole
+from navytime.formats.records import Columns
+from navytime.formats.selection import Selection
+from navytime.journal import Journal
+from navytime.pipeline import Annotator, Item, Options
 
 _DCT_SOURCES = {"document": "the document", "option": "--dct", "dateline": "a dateline"}
+# Any of these asks for saved JSON to be annotated afresh.
+_MODEL_OPTIONS = (
+    "model",
+    "parser",
+    "dct",
+    "given",
+    "anchors_from",
+    "only",
+    "explain",
+    "day_first",
+    "fiscal_year_start",
+)
+# These may change between a run and its resumption. The inputs are compared apart.
+_FREE_OPTIONS = ("inputs", "output", "resume", "jobs", "scheduler")
+
+
+class Result(NamedTuple):
+    """What became of one document, as JSON can store it. One that failed has only a `remark`."""
+
+    remark: str | None
+    name: str | None = None
+    part: Any = None
+    dct_source: str | None = None
+    was_saved: bool = False
+    events: int = 0
+    kept_events: int = 0
 
 
 class Batch:
@@ -26,164 +60,230 @@ class Batch:
 
     def __init__(self, options: Namespace) -> None:
         self.options = options
-        self.failures = 0
-        self.dct_sources: Counter[str | None] = Counter()
-        self.dct = _creation_option(options.dct)
-        self.files = [file for path in options.inputs for file in self._files_in(path)]
-        self.protected = {_identity(file) for file in self.files} - {None}
-        self.output = Path(options.output) if options.output not in (None, "-") else None
-        self.to_folder = self.output is not None and (
-            self.output.is_dir() or options.output.endswith(("/", os.sep))
+        self.counts: Counter[str | None] = Counter()
+        self.columns = Columns(
+            text=options.text_column,
+            date=options.date_column,
+            id=options.id_column,
+            day_first=options.day_first,
         )
-        self.format = FORMATS[options.format or self._default_format()]
-        self.claimed: dict[str, Path] = {}
-        if self.to_folder:
-            for file in self.files:
-                if not holds_records(file):
-                    self._claim(stem(file), file)
-            self.claimed.clear()
-        elif self.output and _identity(self.output) in self.protected:
-            raise UsageError(f"{self.output} is an input; name another output")
-
-    def run(self) -> int:
-        annotated = self._annotated()
-        if self.to_folder:
-            for path, document in annotated:
-                write_whole(path, self.format.write([document]))
-        else:
-            pieces = self.format.write(document for _, document in annotated)
-            if self.output:
-                write_whole(self.output, pieces, self._destination)
-            else:
-                sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
-                sys.stdout.flush()
-        self._summarise()
-        return FAILED if self.failures else 0
-
-    def _files_in(self, path: Path) -> list[Path]:
-        files = files_in(path)
-        if not files:
-            self._complain(InputError(f"{path}: this folder has no files"))
-        return files
-
-    def _default_format(self) -> str:
-        if self.output is None:
-            return "table" if sys.stdout.isatty() else "timeml"
-        ending = "" if self.to_folder else self.output.suffix.lower()
-        if ending in (".html", ".htm", ".tsv", ".xlsx", ".pdf"):
-            raise UsageError(
-                f"no format is written as {ending}; choose one of {', '.join(FORMATS)}"
-            )
-        return next((name for name, own in FORMATS.items() if ending in own.endings), "timeml")
-
-    def _claim(self, name: str, source: Path) -> Path:
-        """The file in the output folder for the document `name`."""
-        file_name = re.sub(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)[:200]
-        path = (self.output or Path()) / f"{file_name}{self.format.endings[0]}"
-        if _identity(path) in self.protected:
-            raise UsageError(f"{path} is an input and would be overwritten; name another folder")
-        # Some file systems ignore case.
-        if other := self.claimed.get(path.name.casefold()):
-            raise UsageError(f"{source}: its output {path} is also that of a document in {other}")
-        self.claimed[path.name.casefold()] = source
-        return path
-
-    def _annotated(self) -> Iterator[tuple[Path, Document]]:
-        options = self.options
-        times = {"day_first": options.day_first, "fiscal_year_start": options.fiscal_year_start}
-        annotator = navytime.load(
-            options.model, options.parser, **{name: own for name, own in times.items() if own}
-        )
-        # The libraries' objects live until exit; spare the collector from visiting them.
-        gc.freeze()
-        paths: deque[Path] = deque()
-        results = annotator.pipe(
-            self._documents(paths),
-            dct=self.dct,
+        self.how = Options(
+            dct=_creation_option(options.dct, options.day_first),
             given=options.given,
             anchors_from=options.anchors_from,
             only=options.only,
-            explain=options.explain,
+            explain=bool(options.explain),
             min_confidence=options.min_confidence,
-            n_jobs=options.jobs,
         )
-        for document in results:
-            self.dct_sources[document.dct_source] += 1
-            if document.dct_source == "option":
-                self._check_dateline(document)
-            yield paths.popleft(), document
+        self.selection = Selection(
+            start=options.start,
+            end=options.end,
+            about=options.about,
+            basis=options.basis,
+            status=options.status,
+            day_first=options.day_first,
+        )
+        if self.selection and options.only:
+            raise UsageError("the filters choose among events, so they cannot go with --only times")
+        named = ("model", "parser", "day_first", "fiscal_year_start")
+        self.annotator = Annotator(
+            **{name: own for name in named if (own := getattr(options, name)) is not None}
+        )
+        self.keeps_saved = all(getattr(options, name) is None for name in _MODEL_OPTIONS)
+        self.destination = Destination(
+            options.output, options.format, times_only=bool(options.only)
+        )
+        self.files = [file for path in options.inputs for file in self._files_in(path)]
+        self.destination.protect(self.files)
+        if self.destination.is_folder:
+            self._claim_names()
+        if options.resume and (not self.destination.journal or any(map(_reads_once, self.files))):
+            raise UsageError("--resume needs files to read, and -o with a file or a folder")
 
-    def _documents(self, paths: deque[Path]) -> Iterator[Document]:
-        """The readable documents. Where each is to be written joins `paths`."""
-        one_only = self.output and not self.to_folder and not self.format.holds_many
+    def run(self) -> int:
+        if path := self.destination.journal:
+            self._run_with_journal(path)
+        else:
+            results = filter(self._count, self._results())
+            self.destination.write(self.destination.format.join(result.part for result in results))
+        self._summarise()
+        return FAILED if self.counts["failed"] else 0
+
+    def _run_with_journal(self, path: Path) -> None:
+        resume = self.options.resume and path.exists()
+        if path.exists() and not resume:
+            note(f"starting again; --resume would have finished the run in {path}")
+        with closing(Journal(path, self._description(), resume=resume)) as journal:
+            for stored in journal.items():
+                self._count(Result(*stored))
+            if resume:
+                note(f"resuming after {self._done} documents")
+            try:
+                self._work(journal)
+            except BaseException as error:
+                if self._done and not isinstance(error, UsageError):
+                    note(f"stopped after {self._done} documents; add --resume to go on from there")
+                elif not resume:
+                    journal.remove()
+                if isinstance(error, OSError):
+                    error.filename = error.filename or str(self.destination.path)
+                raise
+            journal.remove()
+
+    def _work(self, journal: Journal) -> None:
+        destination, join = self.destination, self.destination.format.join
+        for result in self._results(self._done):
+            if destination.is_folder and result.name is not None:
+                write_whole(destination.file_for(result.name), join([result.part]))
+            journal.add(result._replace(part=None) if destination.is_folder else result)
+            self._count(result)
+        if not destination.is_folder and (self.counts["written"] or not self.counts["failed"]):
+            results = (Result(*stored) for stored in journal.items())
+            parts = (result.part for result in results if result.name is not None)
+            destination.write(join(parts), is_complete=not self.counts["failed"])
+
+    def _results(self, skip: int = 0) -> Iterator[Result]:
+        options = self.options
+        finish = partial(_result, self.selection, self.destination.format, options.day_first)
+        entries = islice(self._entries(), skip, None)
+        for outcome in self.annotator.outcomes(
+            entries, self.how, finish, options.jobs, options.scheduler
+        ):
+            if self._done == skip:
+                # The model has loaded, and lives until exit; spare the collector from visiting it.
+                gc.freeze()
+            yield Result(str(outcome)) if isinstance(outcome, InputError) else outcome
+
+    def _files_in(self, path: Path) -> list[Path]:
+        """An empty folder stands for itself, to be reported in its turn."""
+        if path == STDIN or not path.is_dir():
+            return [path]
+        return [file for file in files_in(path) if not self.destination.is_own(file, path)] or [
+            path
+        ]
+
+    def _read(self, file: Path) -> Iterable[Item]:
+        if file != STDIN and file.is_dir():
+            return [InputError(f"{file}: this folder has no files")]
+        return read_entries(file, self.columns, self.options.input_format)
+
+    def _claim_names(self) -> None:
+        """Two documents with one output name are refused before either is written."""
+        for file in self.files:
+            if _reads_once(file):
+                continue
+            if file.suffix and (self.options.input_format or kind_of(file)) in ("text", "timeml"):
+                self.destination.claim(stem(file), str(file))
+                continue
+            for entry in self._read(file):
+                if isinstance(entry, Entry):
+                    self.destination.claim(entry.name, entry.place)
+
+    def _entries(self) -> Iterator[Item]:
         count = 0
         for file in self.files:
-            for name, document in read_file(file, self._complain):
-                count += 1
-                if one_only and count > 1:
+            must_claim = self.destination.is_folder and _reads_once(file)
+            for entry in self._read(file):
+                count += isinstance(entry, Entry)
+                if count > 1 and not self.destination.holds_many:
                     raise UsageError(
                         "a TimeML file holds one document; give -o a folder, as in out/"
                     )
                 try:
-                    self._check_given(file, document)
-                    paths.append(self._claim(name, file) if self.to_folder else STDIN)
+                    yield self._admitted(entry, must_claim) if isinstance(entry, Entry) else entry
                 except (InputError, UsageError) as error:
-                    self._complain(error)
-                else:
-                    yield document
+                    yield InputError(error)
 
-    def _check_given(self, file: Path, document: Document) -> None:
-        if self.options.given and document.text.strip() and not (document.events or document.times):
-            raise InputError(f"{file}: --given needs marked events or times, and it has none")
-
-    def _check_dateline(self, document: Document) -> None:
-        stated = dateline_day(document.text)
-        if stated and stated != document.dct:
-            note(f"{document.id}: its dateline says {stated}; using --dct {document.dct}")
-
-    def _complain(self, error: Exception) -> None:
-        self.failures += 1
-        note(error)
-
-    def _destination(self, path: Path) -> Path | None:
-        """Results that lack some input never replace an earlier output."""
-        if self.failures and not self.dct_sources:
-            return None
-        if not self.failures or not path.exists():
-            return path
-        names = (f"{path.stem}.partial{number or ''}{path.suffix}" for number in range(sys.maxsize))
-        partial = next(other for name in names if not (other := path.with_name(name)).exists())
-        note(
-            f"some input failed, so {path.name} is unchanged and the results are in {partial.name}"
+    def _admitted(self, entry: Entry, must_claim: bool) -> Entry:
+        document, given = entry.document, self.options.given
+        is_marked = (
+            document.events or document.times or (given == "events" and "events" in document.meta)
         )
-        return partial
+        if given and document.text.strip() and not is_marked:
+            raise InputError(
+                f"{entry.place}: --given needs marked events or times, and it has none"
+            )
+        if must_claim:
+            self.destination.claim(entry.name, entry.place)
+        if entry.is_saved and not self.keeps_saved:
+            # A date that came from an option or a dateline is settled again.
+            own = document.dct if document.dct_source == "document" or not self.how.dct else None
+            return entry._replace(is_saved=False, document=replace(document, dct=own))
+        return entry
+
+    def _description(self) -> dict[str, object]:
+        """Everything that the results depend on."""
+        model, inputs = xxh3_64(), xxh3_64()
+        for file in files_in(self.annotator.folder):
+            model.update(file.read_bytes())
+        for file in self.files:
+            status = file.stat() if file.is_file() else None
+            stamp = file.absolute(), status and (status.st_size, status.st_mtime_ns)
+            inputs.update(ascii(stamp).encode())
+        options = vars(self.options) | {"dct": self.how.dct, "format": self.destination.format_name}
+        return {
+            "version of navytime": __version__,
+            "model": model.hexdigest(),
+            "input": inputs.hexdigest(),
+            "options": {
+                name: str(own) for name, own in options.items() if name not in _FREE_OPTIONS
+            },
+        }
+
+    @property
+    def _done(self) -> int:
+        return self.counts["written"] + self.counts["failed"]
+
+    def _count(self, result: Result) -> bool:
+        """Take note of a result, and say whether there is something to write."""
+        if result.remark:
+            note(result.remark)
+        if result.name is None:
+            self.counts["failed"] += 1
+            return False
+        self.counts["saved" if result.was_saved else result.dct_source] += 1
+        self.counts.update(written=1, events=result.events, kept_events=result.kept_events)
+        return True
 
     def _summarise(self) -> None:
-        counts = self.dct_sources
+        counts = self.counts
         if taken := [
             f"{counts[key]} from {name}" for key, name in _DCT_SOURCES.items() if counts[key]
         ]:
             note(f"creation date: {', '.join(taken)}")
         if counts[None]:
             note(
-                f"no creation date for {counts[None]} of {counts.total()} documents, so times "
-                'such as "Friday" stay unresolved there; give one with --dct'
+                f"no creation date for {counts[None]} of {counts['written']} documents, so times "
+                'such as "Friday" stay unresolved there; give one with --dct or --date-column'
             )
+        if counts["saved"]:
+            note(f"kept the annotations of {counts['saved']} saved documents; --model redoes them")
+        if self.selection and counts["written"]:
+            note(f"the filters kept {counts['kept_events']} of {counts['events']} events")
 
 
-def _creation_option(written: str | None) -> date | None:
+def _result(selection: Selection, format: Format, day_first: bool | None, entry: Entry) -> Result:
+    """Runs in the worker, so that the parent process only reads and writes."""
+    document, remark = entry.document, None
+    if document.dct_source == "option" and not entry.is_saved:
+        stated = dateline_day(document.text, day_first)
+        if stated and stated != document.dct:
+            remark = f"{document.id}: its dateline says {stated}; using --dct {document.dct}"
+    chosen = selection.apply(document)
+    counts = len(document.events), len(chosen.events)
+    return Result(
+        remark, entry.name, format.render(chosen), document.dct_source, entry.is_saved, *counts
+    )
+
+
+def _reads_once(file: Path) -> bool:
+    return file == STDIN or is_stream(file)
+
+
+def _creation_option(written: str | None, day_first: bool | None) -> date | None:
     if written is None:
         return None
     try:
-        return date.today() if written.lower() == "today" else read_day(written)
+        return date.today() if written.lower() == "today" else read_day(written, day_first)
     except InputError as error:
         raise UsageError(f"--dct: {error}") from None
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name of one regular file."""
-    try:
-        status = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if path == STDIN or path.is_file() else None

@@ -39,12 +39,20 @@ def execute(parser: Arguments, run: Callable[[Namespace], int], argv: Sequence[s
         note(error)
         return WRONG_CALL if isinstance(error, UsageError) else FAILED
     except BrokenPipeError:
-        # Python flushes standard output again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         return 0
     except OSError as error:
+        _abandon_output()
         note(f"{error.filename or 'output'}: {error.strerror or error}")
         return FAILED
     except KeyboardInterrupt:
         return INTERRUPTED
     return code
+
+
+def _abandon_output() -> None:
+    """If standard output is broken, keep Python from failing on it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

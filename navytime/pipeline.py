@@ -1,57 +1,45 @@
 """The annotator that `navytime.load()` returns: text in, every layer out."""
 
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+from uuid import uuid4
 
 from navytime.anchors.anchorer import SOURCES
-from navytime.core.document import Anchor, Document
-from navytime.core.errors import InputError, UsageError, check_choice
+from navytime.annotated import AnnotatedDocument
+from navytime.core.document import Anchor, Document, Link
+from navytime.core.errors import InputError, NavytimeError, UsageError, check_choice
 from navytime.core.quadruple import Bounds
+from navytime.events.facts import FactReader
 from navytime.formats.dates import read_day, with_creation_date
-from navytime.formats.records import from_record, to_record
-from navytime.formats.timeline import timeline_frame
-from navytime.formats.timeml_writer import to_timeml
-from navytime.model import GIVEN, Model
+from navytime.formats.inputs import MAX_CHARACTERS, TOO_LONG, Complain, Entry, fail
+from navytime.formats.objects import entries_of, with_spans
+from navytime.formats.records import DIGITS, Columns
+from navytime.model import GIVEN, Model, model_folder
 from navytime.recipe import configure
-from navytime.syntax.parsers import get_parser
+from navytime.workers import in_order
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from navytime.syntax.parsers import Parser
 
-Input = str | Mapping[str, Any] | Document
+Result = TypeVar("Result")
+Item = Entry | InputError
 # Enough text to share the fixed cost of each array operation, and little enough to stream.
 BATCH_CHARACTERS = 150_000
 BATCH_DOCUMENTS = 1000
-
-
-@dataclass(frozen=True)
-class AnnotatedDocument(Document):
-    """A document that can write itself."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """What the `json` format holds."""
-        return to_record(self)
-
-    def to_timeml(self, *, anchors: bool = True) -> str:
-        """TimeML with LETC's `tanchor`; without `anchors`, it passes TempEval-3's schema."""
-        return to_timeml(self, anchors=anchors)
-
-    def to_frame(self) -> "DataFrame":
-        """A row for each event, in date order."""
-        return timeline_frame([self])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """How to annotate."""
 
-    # Keep the inputs' `entities`, or those and their linked `pairs`.
+    # The creation date of the inputs that have none of their own.
+    dct: date | None = None
+    # Keep the inputs' `events`; those and their times (`entities`); or their linked `pairs` too.
     given: str | None = None
     # The evidence for anchors: `links`, `sr` or `both`.
     anchors_from: str | None = None
@@ -63,93 +51,209 @@ class Options:
     min_confidence: float = 0.0
 
     def __post_init__(self) -> None:
-        for name, choices in (("given", GIVEN), ("anchors_from", SOURCES), ("only", ["times"])):
+        choices = {"given": ("events", *GIVEN), "anchors_from": SOURCES, "only": ("times",)}
+        for name, own in choices.items():
             if getattr(self, name) is not None:
-                check_choice(name, getattr(self, name), choices)
+                check_choice(name, getattr(self, name), own)
         if self.only and self.given:
-            raise UsageError("given keeps the input's times, so it cannot go with only='times'")
+            raise UsageError("given keeps the input's events, so it cannot go with only='times'")
         if not 0 <= self.min_confidence <= 1:
             raise UsageError(f"min_confidence must be from 0 to 1; got {self.min_confidence}")
 
 
 class Annotator:
-    """A parser and a model. Call it on one text, or `pipe` many through it."""
+    """A parser and a model. Call it on one text, or `pipe` many through it, from any thread.
+
+    Each is loaded on first use, so a process that only hands out work loads neither.
+    """
 
     def __init__(self, *, model: str | Path = "default", parser: str = "builtin", **times: Any):
-        self._settings = {"model": model, "parser": parser, **times}
-        self.model = Model.load(model, **times)
-        self.parser = get_parser(parser)
+        self.folder = model_folder(model)
+        # A worker elsewhere has the shipped models in its own place.
+        self._model = model if self.folder != Path(model) else self.folder.resolve()
+        self._parser, self._times = parser, times
+        self._day_first: bool | None = times.get("day_first")
+        self._identity = uuid4().hex
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.load(self._model, **self._times)
+
+    @cached_property
+    def parser(self) -> "Parser":
+        from navytime.syntax.parsers import get_parser
+
+        return get_parser(self._parser)
+
+    def load(self, *, parser: bool = True) -> Self:
+        """Load the model, and the parser, now."""
+        _ = self.model, parser and self.parser
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_annotator, (self._identity, self._settings)
+
+    @cached_property
+    def _settings(self) -> bytes:
+        # Unlike pickle, cloudpickle can send a time rule that was defined in a notebook.
+        import cloudpickle
+
+        return bytes(
+            cloudpickle.dumps({"model": self._model, "parser": self._parser, **self._times})
+        )
 
     def __call__(
-        self, text: Input, dct: date | str | None = None, **options: Any
+        self,
+        text: object,
+        dct: date | str | None = None,
+        *,
+        events: Iterable[Sequence[int]] | None = None,
+        **options: Any,
     ) -> AnnotatedDocument:
-        """Annotate one text or record. The options are those of `pipe`."""
-        return next(self.pipe([text], dct=dct, **options))
+        """Annotate one input of the kinds that `pipe` takes, with the same options.
+
+        `events` holds the caller's own spans, to describe and date in place of the model's.
+
+        >>> document = Annotator()("The fire of 1921 spread.", events=[(4, 8)])
+        >>> [event.text for event in document.events], document.times[0].value
+        (['fire'], '1921')
+        """
+        if events is not None:
+            entry = next(entries_of([text], Columns(day_first=self._day_first)))
+            if isinstance(entry, InputError):
+                raise entry
+            text, options = with_spans(entry.document, events), {"given": "events", **options}
+        return next(self.pipe([text], dct=dct, on_error="raise", **options))
 
     def pipe(
         self,
-        inputs: Iterable[Input],
+        inputs: Iterable[object],
         *,
         dct: date | str | None = None,
+        columns: Columns | None = None,
+        on_error: str | Complain = "raise",
         n_jobs: int = 1,
+        scheduler: str | None = None,
         **options: Any,
     ) -> Iterator[AnnotatedDocument]:
-        """Annotate texts, records (`text`, `id`, `dct`) or documents, lazily and in order.
+        """Annotate texts, records, documents, Stanza documents or a data frame's rows, in order.
 
-        `dct` dates the inputs that have no date of their own. For the `options`, see `Options`.
+        It reads `inputs` only as it needs them. `dct` dates those with no date of their own.
+        `on_error` is `raise`, `skip`, or a function that takes a bad input's error in its place.
+        For the `options`, see `Options`.
+
+        >>> records = [{"text": "It fell today.", "dct": "2024-05-09"}, {"text": None}]
+        >>> [doc.times[0].value for doc in Annotator().pipe(records, on_error=print)]
+        input 2: a record needs a string under 'text'; there is none
+        ['2024-05-09']
         """
         if isinstance(inputs, str | Mapping):
             raise UsageError("pipe() takes many texts or records; for one, call the annotator")
-        chosen = configure(Options, options, "annotator")
-        day = None if dct is None else read_day(dct)
-        batches = _batches(
-            with_creation_date(_as_document(item, number), day)
-            for number, item in enumerate(inputs, 1)
-        )
-        if n_jobs == 1:
-            return chain.from_iterable(self._annotate(batch, chosen) for batch in batches)
-        return chain.from_iterable(self._annotate_in_workers(batches, chosen, n_jobs))
+        if not callable(on_error):
+            check_choice("on_error", on_error, ("raise", "skip"))
+            on_error = fail if on_error == "raise" else lambda error: None
+        if not n_jobs:
+            raise UsageError("n_jobs must be a number of workers, or -1 for one a core; got 0")
+        day = None if dct is None else read_day(dct, self._day_first)
+        chosen = configure(Options, {**options, "dct": day}, "annotator")
+        entries = entries_of(inputs, columns or Columns(day_first=self._day_first))
+        return _successes(self.outcomes(entries, chosen, _document, n_jobs, scheduler), on_error)
 
-    def _annotate(self, batch: list[Document], options: Options) -> list[AnnotatedDocument]:
-        documents = self.parser.predict(batch)
+    def outcomes(
+        self,
+        entries: Iterable[Item],
+        options: Options,
+        finish: Callable[[Entry], Result],
+        n_jobs: int = 1,
+        scheduler: str | None = None,
+    ) -> Iterator[Result | InputError]:
+        """For each entry, its fault or what `finish` makes of it, in the worker, once annotated."""
+        work = partial(self._work, options, finish)
+        batches = _batches(_checked(entry, options) for entry in entries)
+        for outcomes in in_order(work, batches, n_jobs, scheduler):
+            yield from outcomes
+
+    def _work(
+        self, options: Options, finish: Callable[[Entry], Result], batch: list[Item]
+    ) -> list[Result | InputError]:
+        fresh = [own.document for own in batch if isinstance(own, Entry) and not own.is_saved]
+        # Loaded first: a fault in these belongs to no one document.
+        if fresh:
+            self.load(parser=any(document.syntax is None for document in fresh))
+        try:
+            annotated = iter(self._annotate(fresh, options) if fresh else ())
+            return [
+                own
+                if isinstance(own, InputError)
+                else finish(
+                    own._replace(
+                        document=_confident(
+                            own.document if own.is_saved else next(annotated), options
+                        )
+                    )
+                )
+                for own in batch
+            ]
+        except UsageError:
+            raise
+        except Exception as error:
+            if len(batch) > 1:
+                return [self._work(options, finish, [own])[0] for own in batch]
+            return [_fault(batch[0], error)]
+
+    def _annotate(self, documents: list[Document], options: Options) -> list[Document]:
+        documents = [with_creation_date(own, options.dct, self._day_first) for own in documents]
+        if raw := [document for document in documents if document.syntax is None]:
+            parsed = iter(self.parser.predict(raw))
+            documents = [next(parsed) if own.syntax is None else own for own in documents]
         if options.only:
-            documents = self.model.predict_times(documents)
-        else:
-            documents = self.model.predict(
-                documents,
-                given=options.given,
-                anchors_from=options.anchors_from,
-                explain=options.explain,
-            )
-        if options.min_confidence:
-            documents = [_confident(document, options) for document in documents]
-        return [AnnotatedDocument(**vars(document)) for document in documents]
-
-    def _annotate_in_workers(
-        self, batches: Iterable[list[Document]], options: Options, n_jobs: int
-    ) -> Any:
-        import cloudpickle
-        from joblib import Parallel, delayed, parallel_config
-
-        # Unlike pickle, cloudpickle can send a time rule that was defined in a notebook.
-        settings = cloudpickle.dumps(self._settings)
-        with parallel_config(backend="loky", inner_max_num_threads=1):
-            workers = Parallel(n_jobs, return_as="generator", batch_size=1)
-            return workers(delayed(_work)(settings, batch, options) for batch in batches)
+            return self.model.predict_times(documents)
+        given = options.given
+        if given == "events":
+            timed = zip(self.model.predict_times(documents), documents, strict=True)
+            documents, given = [replace(new, events=old.events) for new, old in timed], "entities"
+        documents = self.model.predict(
+            documents, given=given, anchors_from=options.anchors_from, explain=options.explain
+        )
+        return list(map(_completed, documents))
 
 
 @lru_cache(maxsize=1)
-def _worker_annotator(settings: bytes) -> Annotator:
+def _shared_annotator(identity: str, settings: bytes) -> Annotator:
+    """What an annotator becomes in a worker: the same object for all of its batches."""
     return Annotator(**pickle.loads(settings))
 
 
-def _work(settings: bytes, batch: list[Document], options: Options) -> list[AnnotatedDocument]:
-    return _worker_annotator(settings)._annotate(batch, options)
+def _completed(document: Document) -> Document:
+    """With each event's fact, and with the numbers as JSON holds them, so that it reads back."""
+    facts = FactReader(document)
+    events = (
+        replace(
+            event,
+            **facts.fact(event)._asdict(),
+            confidence=round(event.confidence, DIGITS),
+            anchor=event.anchor and _rounded(event.anchor),
+        )
+        for event in document.events
+    )
+    links = (
+        Link(own.source, own.target, own.relation, round(own.confidence, DIGITS))
+        for own in document.links
+    )
+    return replace(document, events=tuple(events), links=tuple(links))
+
+
+def _rounded(anchor: Anchor) -> Anchor:
+    reasons = {feature: round(weight, DIGITS) for feature, weight in anchor.reasons}
+    return replace(
+        anchor, confidence=round(anchor.confidence, DIGITS), reasons=tuple(reasons.items())
+    )
 
 
 def _confident(document: Document, options: Options) -> Document:
     """Without the doubtful links, unless they were given, and the doubtful anchors' days."""
-    least = options.min_confidence
+    if not (least := options.min_confidence):
+        return document
     anchors = (
         Anchor(Bounds(), Bounds(), "unknown", "assumed", 0.0)
         if event.anchor and event.anchor.confidence < least
@@ -162,26 +266,50 @@ def _confident(document: Document, options: Options) -> Document:
     return replace(document.with_anchors(anchors), links=tuple(links))
 
 
-def _as_document(item: Input, number: int) -> Document:
-    if isinstance(item, Document):
-        return replace(item, syntax=None)
-    if isinstance(item, str):
-        return Document(item, id=str(number))
-    if not isinstance(item, Mapping):
-        raise InputError(f"input {number}: expected a text or a record; got {type(item).__name__}")
+def _checked(item: Item, options: Options) -> Item:
+    """The entry with any event spans that its record gives, or else why it is refused."""
+    if isinstance(item, InputError):
+        return item
+    document = item.document
     try:
-        return from_record(item, str(number))
+        if len(document.text) > MAX_CHARACTERS:
+            raise InputError(TOO_LONG)
+        if options.given == "events" and "events" in document.meta:
+            others = dict(document.meta)
+            document = replace(with_spans(document, others.pop("events")), meta=others)
     except InputError as error:
-        raise InputError(f"input {number}: {error}") from None
+        return _fault(item, error)
+    return item._replace(document=document)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def _fault(item: Item, error: Exception) -> InputError:
+    if isinstance(item, InputError):
+        return item
+    cause = error if isinstance(error, NavytimeError) else f"cannot be annotated: {error!r}"
+    fault = InputError(f"{item.place}: {cause}")
+    fault.__cause__ = error
+    return fault
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     batch, characters = [], 0
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text)
+    for item in items:
+        batch.append(item)
+        characters += len(item.document.text) if isinstance(item, Entry) else 0
         if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
             yield batch
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+def _document(entry: Entry) -> AnnotatedDocument:
+    return AnnotatedDocument.of(entry.document)
+
+
+def _successes(outcomes: Iterable[Result | InputError], complain: Complain) -> Iterator[Result]:
+    for outcome in outcomes:
+        if isinstance(outcome, InputError):
+            complain(outcome)
+        else:
+            yield outcome

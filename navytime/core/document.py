@@ -49,6 +49,12 @@ class Event:
     cue: str | None = None
     confidence: float = 1.0
     anchor: Anchor | None = None
+    # The event as a fact: "The authority", "did not report", "any faults".
+    subject: str | None = None
+    predicate: str | None = None
+    object: str | None = None
+    # The span of its sentence.
+    sentence: tuple[int, int] | None = None
     # The id that TimeML links and some corpora use for this event.
     instance: str | None = field(default=None, compare=False, repr=False)
 

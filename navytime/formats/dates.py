@@ -1,18 +1,22 @@
 """Creation dates: as people write them, and in datelines."""
 
 import re
-import warnings
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 from dateutil import parser
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError
+from navytime.core.periods import Period, period_of
 
 DATELINE_LINES = 5
 DATELINE_CHARACTERS = 1000
 
+_LONGEST_DATE = 80
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)")
+# Seconds or milliseconds, from 2001 to 2030: later ones look like 1999123123.
+_UNIX_TIME = re.compile(r"(?P<seconds>1[0-8]\d{8})(?:\d{3})?(?:\.\d+)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATELINE = re.compile(
@@ -35,8 +39,10 @@ _OTHER_DATE = re.compile(rf"\d{{4}}|{_DAY}\s+{_MONTH}|\b{_MONTH}\s+\d", re.IGNOR
 _OTHER_LABEL = re.compile(r"\b(?:born|died|birth|dob|due|deadline|expires|subject|re)\b", re.I)
 
 
-def read_day(written: object) -> date:
+def read_day(written: object, day_first: bool | None = None) -> date:
     """The day in a date, a timestamp or a string. Refuses a partial or ambiguous one.
+
+    `day_first` settles whether 03/04/2021 is in April or in March.
 
     >>> read_day("March 5, 2021"), read_day("25/03/2021")
     (datetime.date(2021, 3, 5), datetime.date(2021, 3, 25))
@@ -44,31 +50,61 @@ def read_day(written: object) -> date:
     if isinstance(written, date):
         return date(written.year, written.month, written.day)
     text = str(written).strip()
-    year_first = re.match(r"\d{4}", text) is not None
+    if unix_time := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(unix_time["seconds"]), UTC).date()
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", parser.UnknownTimezoneWarning)
-            # Two different defaults expose a missing part, and two orders an ambiguous one.
-            day, other_default, day_first = (
-                parser.parse(text, default=default, dayfirst=order and not year_first).date()
-                for default, order in (
-                    (datetime(2000, 1, 1), False),
-                    (datetime(2004, 3, 3), False),
-                    (datetime(2000, 1, 1), True),
-                )
-            )
-    except (ValueError, OverflowError):
-        raise InputError(f"{text!r} is not a date; write it as YYYY-MM-DD") from None
-    if day != other_default:
-        raise InputError(f"the date {text!r} lacks a day, month or year; write it as YYYY-MM-DD")
-    if day != day_first:
-        raise InputError(f"the date {text!r} may be {day} or {day_first}; write it as YYYY-MM-DD")
-    if f"{day.year:04}" not in text:
-        raise InputError(f"the date {text!r} does not give its century; write it as YYYY-MM-DD")
-    return day
+        if _ISO_DAY.match(text):
+            return date.fromisoformat(text[:10])
+        by_month, by_day, other_default = _readings(text)
+    except (ValueError, ArithmeticError):
+        raise InputError(
+            f"{text[:_LONGEST_DATE]!r} is not a date; write it as YYYY-MM-DD"
+        ) from None
+    if by_month != other_default:
+        raise _refusal(text, "lacks a day, month or year")
+    if f"{by_month.year:04}" not in text:
+        raise _refusal(text, "does not give its century")
+    if by_month != by_day and day_first is None:
+        raise _refusal(text, f"may be {by_month} or {by_day}", "give --month-first or --day-first")
+    return by_day if day_first else by_month
 
 
-def dateline_day(text: str) -> date | None:
+def _readings(text: str) -> list[date]:
+    """Two orders expose an ambiguous date, and two different defaults a missing part."""
+    if len(text) > _LONGEST_DATE:
+        raise ValueError(text)
+    may_swap = not re.match(r"\d{4}", text)
+    return [
+        parser.parse(text, default=datetime(*default), dayfirst=order, ignoretz=True).date()
+        for default, order in (
+            ((2000, 1, 1), False),
+            ((2000, 1, 1), may_swap),
+            ((2004, 3, 3), False),
+        )
+    ]
+
+
+def _refusal(text: str, cause: str, *remedies: str) -> InputError:
+    advice = ", or ".join([*remedies, "write it as YYYY-MM-DD"])
+    return InputError(f"the date {text[:_LONGEST_DATE]!r} {cause}; {advice}")
+
+
+def read_period(written: object, day_first: bool | None = None) -> Period:
+    """The days of a year, a month or one day.
+
+    >>> [str(day) for day in read_period("Feb 2024")]
+    ['2024-02-01', '2024-02-29']
+    """
+    text = str(written).strip()
+    if re.fullmatch(rf"{_MONTH}\s+\d{{4}}", text, re.IGNORECASE):
+        text = str(read_day(f"1 {text}"))[:7]
+    if re.fullmatch(r"\d{4}(-\d\d?|-Q\d)?", text) and (period := period_of(text)):
+        return period
+    day = read_day(written, day_first)
+    return Period(day, day)
+
+
+def dateline_day(text: str, day_first: bool | None = None) -> date | None:
     """The full date in a dateline at the top of `text`. A date in a sentence is not one.
 
     >>> str(dateline_day("OSLO, May 9, 2024 (Wire) - Prices fell."))
@@ -80,7 +116,7 @@ def dateline_day(text: str) -> date | None:
         match = _DATELINE.match(line)
         if match and _is_place_or_byline(match["lead"] or ""):
             try:
-                return read_day(match["date"])
+                return read_day(match["date"], day_first)
             except InputError:
                 return None
         # The story has begun.
@@ -94,11 +130,13 @@ def _is_place_or_byline(lead: str) -> bool:
     return not (prose or _OTHER_DATE.search(lead) or _OTHER_LABEL.search(lead))
 
 
-def with_creation_date(document: Document, option: date | None) -> Document:
+def with_creation_date(
+    document: Document, option: date | None, day_first: bool | None = None
+) -> Document:
     """Settle the creation date: the document's own, else `option`, else its dateline's."""
     if document.dct:
         return replace(document, dct_source=document.dct_source or "document")
     if option:
         return replace(document, dct=option, dct_source="option")
-    day = dateline_day(document.text)
+    day = dateline_day(document.text, day_first)
     return replace(document, dct=day, dct_source="dateline" if day else None)

@@ -1,26 +1,48 @@
 """From files, folders and standard input to documents."""
 
+import codecs
+import io
 import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import charset_normalizer
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError
-from navytime.formats.records import from_record
+from navytime.formats.records import Columns, from_record, is_saved
+from navytime.formats.sheets import read_sheet
 from navytime.formats.timeml_reader import read_timeml
 
 STDIN = Path("-")
-_TIMEML_ENDINGS = (".tml", ".xml", ".te3input")
-_JSON_ENDINGS = (".jsonl", ".ndjson", ".json")
-_TIMEML_OPENING = re.compile(r"\s*<(?:\?xml|TimeML|!DOCTYPE TimeML)")
-_JSON_OPENING = re.compile(r'\s*\{\s*"')
+MAX_CHARACTERS = 5_000_000
+TOO_LONG = f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it"
+_BINARY = "this is binary, or text in none of UTF-8, UTF-16 and Windows-1252"
+_KINDS = {
+    ".tml": "timeml", ".xml": "timeml", ".te3input": "timeml",
+    ".jsonl": "json", ".ndjson": "json", ".json": "json",
+    ".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".conllu": "conllu",
+    ".xlsx": "workbook", ".xls": "workbook", ".ods": "workbook",
+}  # fmt: skip
+_TIMEML_OPENING = re.compile(rb"\s*<(?:\?xml|TimeML|!DOCTYPE TimeML)")
+_JSON_OPENING = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 
 Complain = Callable[[InputError], None]
+
+
+class Entry(NamedTuple):
+    """A document with its `place` in the input, for messages, and a `name` for its output."""
+
+    place: str
+    name: str
+    document: Document
+    # Whether it is navytime's own JSON, which needs no annotating.
+    is_saved: bool = False
 
 
 def fail(error: InputError) -> None:
@@ -45,45 +67,102 @@ def stem(path: Path) -> str:
     return Path(path.stem).stem if path.name.lower().endswith(".tml.te3input") else path.stem
 
 
+def kind_of(path: Path) -> str:
+    """The input format that a file's ending names."""
+    return _KINDS.get(path.suffix.lower(), "text")
+
+
 def holds_records(path: Path) -> bool:
-    return path.suffix.lower() in _JSON_ENDINGS
+    return kind_of(path) == "json"
 
 
 def read_file(
     path: Path, complain: Complain = fail, skipped: Counter[str] | None = None
 ) -> Iterator[tuple[str, Document]]:
-    """Each document in a text, TimeML or JSON Lines file, after a name for its output.
+    """Each document in a file, after a name for its output. Faults go to `complain`."""
+    for entry in read_entries(path, Columns(), skipped=skipped):
+        if isinstance(entry, InputError):
+            complain(entry)
+        else:
+            yield entry.name, entry.document
 
-    A fault in the file, or in one record, goes to `complain`. Annotations that cannot be kept
-    are counted in `skipped`.
+
+def read_entries(
+    path: Path, columns: Columns, kind: str | None = None, skipped: Counter[str] | None = None
+) -> Iterator[Entry | InputError]:
+    """Each document in a file, or the fault in its place. Records are read one at a time.
+
+    Annotations that cannot be kept are counted in `skipped`.
     """
-    where = "standard input" if path == STDIN else str(path)
+    place, name = "standard input" if path == STDIN else str(path), stem(path)
     try:
-        data = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
-        if path.suffix.lower() in _TIMEML_ENDINGS and data.strip():
-            yield stem(path), read_timeml(data, stem(path), skipped)
-            return
-        text = decode(data)
-        if _TIMEML_OPENING.match(text):
-            yield stem(path), read_timeml(data, stem(path), skipped)
-            return
+        source = sys.stdin.fileno() if path == STDIN else path
+        with open(source, "rb", closefd=path != STDIN) as file:
+            kind = kind or _kind(path, file.peek())
+            if kind in ("json", "csv", "tsv"):
+                yield from _record_entries(_lines(file), kind, columns, place, name)
+            else:
+                yield from _whole_entries(file, kind, place, name, skipped)
     except (OSError, InputError) as error:
-        complain(InputError(f"{where}: {getattr(error, 'strerror', None) or error}"))
-        return
-    if not holds_records(path) and (path.suffix or not _JSON_OPENING.match(text)):
-        yield stem(path), Document(text, id=stem(path))
-        return
-    for number, (place, record) in enumerate(json_values(text), 1):
+        yield InputError(f"{place}: {getattr(error, 'strerror', None) or error}")
+
+
+def _kind(path: Path, opening: bytes) -> str:
+    if not opening:
+        return "json" if kind_of(path) in ("json", "csv", "tsv") else "text"
+    if kind_of(path) != "text":
+        return kind_of(path)
+    # What is left of any of our encodings without its byte-order mark and UTF-16's zeros.
+    plain = opening.translate(None, b"\0\xef\xbb\xbf\xfe\xff")
+    if _TIMEML_OPENING.match(plain):
+        return "timeml"
+    return "json" if not path.suffix and _JSON_OPENING.match(plain) else "text"
+
+
+def _whole_entries(
+    file: io.BufferedReader, kind: str, place: str, name: str, skipped: Counter[str] | None
+) -> Iterator[Entry]:
+    if kind == "workbook":
+        raise InputError("a workbook cannot be read; save the sheet as CSV")
+    if kind == "timeml":
+        yield Entry(place, name, read_timeml(file.read(), name, skipped))
+    elif kind == "conllu":
+        from navytime.syntax.conllu_reader import read_conllu
+
+        documents = read_conllu(decode(file.read()), name)
+        yield from (Entry(f"{place}, {own.id}", own.id, own) for own in documents)
+    else:
+        # No character takes more than four bytes.
+        data = file.read(4 * (MAX_CHARACTERS + 1))
+        if file.peek():
+            raise InputError(TOO_LONG)
+        yield Entry(place, name, Document(decode(data), id=name))
+
+
+def _record_entries(
+    lines: Iterator[str], kind: str, columns: Columns, file: str, name: str
+) -> Iterator[Entry | InputError]:
+    records: Iterable[tuple[str, object]]
+    if kind == "json":
+        records = _json_records(lines)
+    else:
+        columns, records = read_sheet(lines, columns, "\t" if kind == "tsv" else ",")
+    for number, (place, record) in enumerate(records, 1):
         try:
+            if isinstance(record, InputError):
+                raise record
             if isinstance(record, json.JSONDecodeError):
-                raise InputError(f"broken JSON: {record.msg} at column {record.colno}")
+                cause = f"broken JSON: {record.msg} at column {record.colno}"
+                raise InputError(_BINARY if "\0" in record.doc else cause)
             if not isinstance(record, dict):
                 raise InputError('expected an object such as {"text": "..."}')
-            document = from_record(record, f"{stem(path)}-{number}")
+            if kind != "json" and any("\0" in cell for cell in record.values()):
+                raise InputError(_BINARY)
+            document = from_record(record, f"{name}-{number}", columns)
         except InputError as error:
-            complain(InputError(f"{where}, {place}: {error}"))
+            yield InputError(f"{file}, {place}: {error}")
         else:
-            yield document.id, document
+            yield Entry(f"{file}, {place}", document.id, document, is_saved(record))
 
 
 def decode(data: bytes) -> str:
@@ -94,24 +173,59 @@ def decode(data: bytes) -> str:
     )
     match = max(matches, key=lambda own: "utf_8" in own.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
-        raise InputError("this is a binary file, or text in none of UTF-8, UTF-16 and Windows-1252")
+        raise InputError(_BINARY)
     return str(match)
+
+
+def _lines(file: io.BufferedReader) -> Iterator[str]:
+    """A file's lines, with their endings. In one that cannot be decoded, a NUL marks the fault."""
+    is_wide = file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not is_wide and b"\0" in file.peek()[:16]:
+        raise InputError(_BINARY)
+    # Latin-1 keeps the bytes as they are. Line by line, one damaged record spoils no other.
+    with io.TextIOWrapper(file, "utf-16" if is_wide else "latin-1", newline="") as lines:
+        try:
+            yield from lines if is_wide else map(_decoded_line, lines)
+        except UnicodeError:
+            raise InputError(_BINARY) from None
+
+
+def _decoded_line(line: str) -> str:
+    try:
+        return line if line.isascii() else decode(line.encode("latin-1"))
+    except InputError:
+        return re.sub("[\x80-\xff]", "\0", line)
+
+
+def _json_records(lines: Iterator[str]) -> Iterator[tuple[str, object]]:
+    """JSON Lines one at a time; an array, or an object over several lines, whole."""
+    numbered = (
+        (number, line) for number, line in enumerate(lines, 1) if line.strip("\ufeff \t\r\n")
+    )
+    if not (first := next(numbered, None)):
+        return
+    number, line = first
+    if line.strip() != "{" and not line.lstrip().startswith("["):
+        yield from ((f"line {n}", _parsed(own)) for n, own in chain([first], numbered))
+        return
+    whole = _parsed("".join([line, *lines]))
+    if isinstance(whole, json.JSONDecodeError):
+        yield f"line {number + whole.lineno - 1}", whole
+    else:
+        values = whole if isinstance(whole, list) else [whole]
+        yield from ((f"record {n}", value) for n, value in enumerate(values, 1))
 
 
 def json_values(text: str) -> Iterator[tuple[str, object]]:
     """The values of a JSON array or of JSON Lines, each after its place in the file."""
-    whole = _parsed(text)
-    if not isinstance(whole, json.JSONDecodeError):
-        values = whole if isinstance(whole, list) else [whole]
-        return ((f"record {number}", value) for number, value in enumerate(values, 1))
-    lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-    return ((f"line {number}", _parsed(line)) for number, line in lines if line.strip())
+    return _json_records(io.StringIO(text, newline=""))
 
 
 def _parsed(text: str) -> object:
     try:
-        return json.loads(text)
+        # NaN is not JSON, but pandas users write it for an empty cell.
+        return json.loads(text.lstrip("\ufeff").rstrip(), parse_constant=lambda name: None)
     except json.JSONDecodeError as error:
         return error
     except (RecursionError, ValueError):
-        return json.JSONDecodeError("too deep or too large a value", text, 0)
+        return json.JSONDecodeError("too deep or too large a value", "", 0)

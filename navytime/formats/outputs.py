@@ -4,70 +4,85 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from uuid import uuid4
 
 from navytime.core.document import Document
+from navytime.core.errors import UsageError, check_choice
+from navytime.formats import grids
+from navytime.formats.page import page_part, to_page
 from navytime.formats.records import to_record
-from navytime.formats.timeline import to_csv, to_table
+from navytime.formats.timeline import to_sheet
 from navytime.formats.timeml_writer import to_timeml
 
 
 class Format(NamedTuple):
-    """`endings` name it in `-o`; the first is for files in a folder."""
+    """A worker can `render` one document to a part, which JSON can store; `join` writes them out.
 
-    write: Callable[[Iterable[Document]], Iterator[str]]
+    `endings` name the format in `-o`; the first is for files in a folder.
+    """
+
+    render: Callable[[Document], Any]
+    join: Callable[[Iterable[Any]], Iterator[str]]
     endings: tuple[str, ...]
     holds_many: bool = True
 
-
-def _timeml(documents: Iterable[Document]) -> Iterator[str]:
-    return (to_timeml(document) for document in documents)
-
-
-def _tempeval3(documents: Iterable[Document]) -> Iterator[str]:
-    return (to_timeml(document, anchors=False) for document in documents)
+    def write(self, documents: Iterable[Document]) -> Iterator[str]:
+        return self.join(map(self.render, documents))
 
 
-def _json(documents: Iterable[Document]) -> Iterator[str]:
-    return (json.dumps(to_record(document)) + "\n" for document in documents)
+def _json_line(document: Document) -> str:
+    return json.dumps(to_record(document), default=str) + "\n"
 
 
 FORMATS = {
-    "table": Format(to_table, (".txt",)),
-    "timeml": Format(_timeml, (".tml", ".xml"), holds_many=False),
-    "tempeval3": Format(_tempeval3, (".tml",), holds_many=False),
-    "json": Format(_json, (".json", ".jsonl", ".ndjson")),
-    "csv": Format(to_csv, (".csv",)),
+    "table": Format(to_sheet, grids.to_table, (".txt",)),
+    "timeml": Format(to_timeml, iter, (".tml", ".xml"), holds_many=False),
+    "tempeval3": Format(partial(to_timeml, anchors=False), iter, (".tml",), holds_many=False),
+    "json": Format(_json_line, iter, (".json", ".jsonl", ".ndjson")),
+    "csv": Format(to_sheet, grids.to_csv, (".csv",)),
+    "html": Format(page_part, to_page, (".html", ".htm")),
+}
+# Without events there is no timeline, so these list the time expressions.
+TIME_FORMATS = FORMATS | {
+    "table": Format(grids.time_rows, grids.times_table, (".txt",)),
+    "csv": Format(grids.time_rows, grids.times_csv, (".csv",)),
 }
 
 
-def write_whole(
-    path: Path,
-    pieces: Iterable[str],
-    destination: Callable[[Path], Path | None] = lambda path: path,
-) -> None:
-    """Write beside `path`, then move the complete file into place.
+def format_name(chosen: str | None, ending: str) -> str:
+    """The format that was `chosen`, else the one that a file's ending names, else TimeML."""
+    if chosen:
+        check_choice("format", chosen, FORMATS)
+        return chosen
+    if ending.lower() in (".tsv", ".xlsx", ".xls", ".ods", ".pdf", ".png", ".svg", ".gz"):
+        raise UsageError(f"no format is written as {ending}; choose one of {', '.join(FORMATS)}")
+    return next((name for name, own in FORMATS.items() if ending.lower() in own.endings), "timeml")
 
-    `destination` may redirect the finished file, or discard it by returning None.
-    """
-    if path.exists() and not path.is_file():
-        # A pipe or a device must be written to, never replaced.
-        _write(path, pieces)
+
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe or a device, which can be neither replaced nor read twice."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def write_whole(path: Path, pieces: Iterable[str]) -> None:
+    """Write beside `path`, then move the complete file into place."""
+    if is_stream(path):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(pieces)
         return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".navytime-{os.getpid()}.tmp")
+    final = path.resolve()
+    final.parent.mkdir(parents=True, exist_ok=True)
+    draft = final.with_name(f".navytime-{uuid4().hex}.tmp")
     try:
-        _write(draft, pieces)
-        if path.exists():
-            shutil.copymode(path, draft)
-        if final := destination(path):
-            draft.replace(final)
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            if final.exists():
+                shutil.copymode(final, draft)
+            file.writelines(pieces)
+        draft.replace(final)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _write(path: Path, pieces: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(pieces)

@@ -1,7 +1,8 @@
 """Documents as JSON records."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -12,8 +13,30 @@ from navytime.formats.dates import read_day
 from navytime.formats.tanchor import write_tanchor
 
 Record = dict[str, Any]
-_DIGITS = 3
+DIGITS = 3
 _OPTIONAL_TIME_KEYS = ("mod", "quant", "freq", "approximate", "rule")
+_EVENT_LABELS = ("tense", "aspect", "polarity", "status", "cue", "subject", "predicate", "object")
+_SAVED_KEYS = frozenset({"dct_source", "events", "times", "links"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """Which fields of a record hold its text, date and id, where the usual names do not."""
+
+    text: str | None = None
+    date: str | None = None
+    id: str | None = None
+    # Whether 03/04/2021 is in April. Unless this is given, such a date is refused.
+    day_first: bool | None = None
+
+
+def plain_name(name: object) -> str:
+    """A column's name, however it is typed.
+
+    >>> plain_name(" Publication-Date ")
+    'publicationdate'
+    """
+    return re.sub(r"[\W_]+", "", str(name)).casefold()
 
 
 def to_record(document: Document) -> Record:
@@ -29,7 +52,7 @@ def to_record(document: Document) -> Record:
                 "source": link.source,
                 "target": link.target,
                 "relation": link.relation,
-                "confidence": round(link.confidence, _DIGITS),
+                "confidence": round(link.confidence, DIGITS),
             }
             for link in document.links
         ],
@@ -43,7 +66,7 @@ def _span_record(mention: Event | Time) -> Record:
 
 def _event_record(event: Event) -> Record:
     anchor = event.anchor
-    reasons = anchor and {feature: round(weight, _DIGITS) for feature, weight in anchor.reasons}
+    reasons = anchor and {feature: round(weight, DIGITS) for feature, weight in anchor.reasons}
     return _span_record(event) | {
         "class": event.event_class,
         "tense": event.tense,
@@ -51,7 +74,11 @@ def _event_record(event: Event) -> Record:
         "polarity": event.polarity,
         "status": event.status,
         "cue": event.cue,
-        "confidence": round(event.confidence, _DIGITS),
+        "subject": event.subject,
+        "predicate": event.predicate,
+        "object": event.object,
+        "sentence": event.sentence and list(event.sentence),
+        "confidence": round(event.confidence, DIGITS),
         "anchor": anchor
         and {
             "begin": [_iso(day) for day in anchor.begin],
@@ -59,7 +86,7 @@ def _event_record(event: Event) -> Record:
             "label": write_tanchor(anchor.quadruple),
             "to_dct": anchor.to_dct,
             "basis": anchor.basis,
-            "confidence": round(anchor.confidence, _DIGITS),
+            "confidence": round(anchor.confidence, DIGITS),
             "evidence": list(anchor.evidence),
             **({"reasons": reasons} if reasons else {}),
         },
@@ -80,31 +107,45 @@ def _iso(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def from_record(record: Mapping[str, Any], default_id: str) -> Document:
+def is_saved(record: Iterable[str]) -> bool:
+    """Whether `to_record` wrote this."""
+    return _SAVED_KEYS.issubset(record)
+
+
+def from_record(
+    record: Mapping[str, Any], default_id: str, columns: Columns | None = None
+) -> Document:
     """A document from an input record, or from one that `to_record` wrote."""
-    others = dict(record)
-    spellings = {str(key).strip().lower(): key for key in others}
+    if columns is None or is_saved(record):
+        columns = Columns()
+    others, text_key = dict(record), columns.text or "text"
     text, name, dct = (
-        others.pop(key if key in others else spellings.get(key, key), None)
-        for key in ("text", "id", "dct")
+        _take(others, key) for key in (text_key, columns.id or "id", columns.date or "dct")
     )
     if not isinstance(text, str):
-        found = f"it holds {type(text).__name__}" if "text" in spellings else "there is none"
-        raise InputError(f"a record needs a string under 'text'; {found}")
-    day = None if _is_blank(dct) else read_day(dct)
-    name = default_id if _is_blank(name) else str(name)
+        found = "there is none" if is_blank(text) else f"it holds {type(text).__name__}"
+        raise InputError(f"a record needs a string under {text_key!r}; {found}")
+    day = None if is_blank(dct) else read_day(dct, columns.day_first)
+    name = default_id if is_blank(name) else str(name).strip()
     document = Document(text, name, day, "document" if day else None, meta=others)
-    if not {"dct_source", "events", "times", "links"} <= others.keys():
+    if not is_saved(record):
         return document
     try:
         return _with_layers(document, others)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
         raise InputError(
             f"the record's annotations are not as navytime writes them: {error!r}"
         ) from None
 
 
-def _is_blank(value: object) -> bool:
+def _take(record: Record, name: str) -> object:
+    if name not in record:
+        wanted = plain_name(name)
+        name = next((key for key in record if plain_name(key) == wanted), name)
+    return record.pop(name, None)
+
+
+def is_blank(value: object) -> bool:
     # A data frame's empty cells arrive as NaN or NaT.
     return value is None or str(value).strip() in ("", "nan", "NaT", "<NA>")
 
@@ -112,39 +153,68 @@ def _is_blank(value: object) -> bool:
 def _with_layers(document: Document, record: Mapping[str, Any]) -> Document:
     events, times = tuple(map(_event, record["events"])), tuple(map(_time, record["times"]))
     links = tuple(
-        Link(link["source"], link["target"], link["relation"], link["confidence"])
+        Link(
+            str(link["source"]),
+            str(link["target"]),
+            str(link["relation"]),
+            float(link["confidence"]),
+        )
         for link in record["links"]
     )
     document = replace(document, events=events, times=times, links=links)
-    for mention in document.mentions:
+    mentions = document.mentions
+    for mention in mentions:
         if document.text[mention.start : mention.end] != mention.text:
             raise ValueError(f"{mention.id} does not match the text")
     named = {name for link in links for name in (link.source, link.target)}
-    if unknown := named - {DCT_ID, *(mention.id for mention in document.mentions)}:
+    if unknown := named - {DCT_ID, *(mention.id for mention in mentions)}:
         raise ValueError(f"a link names {min(unknown)}, which is not there")
-    return replace(document, dct_source=record["dct_source"], meta=record.get("meta", {}))
+    return replace(document, **_labels(record, "dct_source"), meta=dict(record.get("meta", {})))
 
 
 def _event(record: Record) -> Event:
-    keys = ("id", "start", "end", "text", "class", "tense", "aspect", "polarity", "status", "cue")
-    anchor = record["anchor"] and Anchor(
-        Bounds(*map(_day, record["anchor"]["begin"])),
-        Bounds(*map(_day, record["anchor"]["end"])),
-        record["anchor"]["to_dct"],
-        record["anchor"]["basis"],
-        record["anchor"]["confidence"],
-        tuple(record["anchor"]["evidence"]),
-        tuple(record["anchor"].get("reasons", {}).items()),
+    sentence = record.get("sentence")
+    return Event(
+        *_span(record),
+        event_class=_labels(record, "class")["class"],
+        **_labels(record, *_EVENT_LABELS),
+        sentence=(int(sentence[0]), int(sentence[1])) if sentence else None,
+        confidence=float(record["confidence"]),
+        anchor=_anchor(record["anchor"]) if record["anchor"] else None,
     )
-    event = Event(*(record[key] for key in keys))
-    return replace(event, confidence=record["confidence"], anchor=anchor)
+
+
+def _anchor(record: Record) -> Anchor:
+    return Anchor(
+        Bounds(*map(_day, record["begin"])),
+        Bounds(*map(_day, record["end"])),
+        str(record["to_dct"]),
+        str(record["basis"]),
+        float(record["confidence"]),
+        tuple(map(str, record["evidence"])),
+        tuple((name, float(weight)) for name, weight in record.get("reasons", {}).items()),
+    )
 
 
 def _time(record: Record) -> Time:
-    time = Time(*(record[key] for key in ("id", "start", "end", "text", "type", "value")))
-    optional = {key: record[key] for key in _OPTIONAL_TIME_KEYS if key in record}
-    days = {key: _day(record[key]) for key in ("first_day", "last_day")}
-    return replace(time, **days | optional)  # type: ignore[arg-type]
+    return Time(
+        *_span(record),
+        str(record["type"]),
+        str(record["value"]),
+        _day(record["first_day"]),
+        _day(record["last_day"]),
+        approximate=bool(record.get("approximate")),
+        **_labels(record, "mod", "quant", "freq", "rule"),
+    )
+
+
+def _span(record: Record) -> tuple[str, int, int, str]:
+    return str(record["id"]), int(record["start"]), int(record["end"]), record["text"]
+
+
+def _labels(record: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    """The strings under `keys`, which may be missing."""
+    return {key: None if record.get(key) is None else str(record[key]) for key in keys}
 
 
 def _day(written: str | None) -> date | None:

@@ -1,123 +1,147 @@
-"""Events as rows in date order: for the terminal, for spreadsheets and for data frames."""
+"""The events of many documents as rows in date order."""
 
-import csv
-import io
+import json
 import re
-from collections.abc import Iterable, Iterator
-from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from xxhash import xxh3_64_hexdigest
 
 from navytime.core.document import Anchor, Document, Event
-from navytime.formats.wording import in_words
+from navytime.formats.records import is_blank
+from navytime.formats.selection import BASES
+from navytime.formats.wording import what, when
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-CONTEXT_CHARACTERS = 28
 # A terminal would obey these, or reorder the line for them.
-_CONTROLS = re.compile("[\\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]+")
-_UNDATED = {
-    "before": "before the time of writing",
-    "on": "on the day of writing",
-    "after": "after the time of writing",
-    "spans": "ongoing at the time of writing",
-}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_NOT_WORDS = re.compile(r"\W+")
+BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
 
 
 class Row(NamedTuple):
+    """One mention of an event. An unknown day, or a missing part, is an empty string."""
+
     when: str
+    subject: str
     event: str
-    status: str | None
+    object: str
+    status: str
     basis: str
     confidence: float
-    source: str
-    context: str
-    begin_earliest: date | None
-    begin_latest: date | None
-    end_earliest: date | None
-    end_latest: date | None
+    sentence: str
+    bounds: Sequence[str]
     reasons: str
+    id: str
+    # The same wherever this event's sentence is repeated.
+    identity: str
 
     @property
-    def place(self) -> tuple[date, ...]:
-        """Sorts by the first known day, open starts first; rows with no day come last."""
-        bounds = (self.begin_earliest, self.begin_latest, self.end_earliest, self.end_latest)
-        begin, end = self.begin_earliest or date.min, self.end_latest or date.max
-        return min(filter(None, bounds), default=date.max), begin, end
+    def fact(self) -> str:
+        return " ".join(filter(None, (self.subject, self.event, self.object)))
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        """Sorts by the first known day, open starts first. Rows with no day come last."""
+        never = "~"
+        return (
+            min(filter(None, self.bounds), default=never),
+            self.bounds[0],
+            self.bounds[3] or never,
+        )
 
 
-def timeline(documents: Iterable[Document]) -> list[Row]:
-    rows = (
-        _row(document, event, event.anchor)
-        for document in documents
-        for event in document.events
-        if event.anchor
-    )
-    return sorted(rows, key=lambda row: row.place)
+class Sheet(NamedTuple):
+    """What a timeline needs of one document. It can be stored as JSON."""
+
+    source: str
+    columns: dict[str, str]
+    rows: list[Row]
+
+    @classmethod
+    def restore(cls, stored: Sequence[Any]) -> "Sheet":
+        source, columns, rows = stored
+        return cls(source, columns, list(map(Row._make, rows)))
 
 
-def _row(document: Document, event: Event, anchor: Anchor) -> Row:
-    is_dated = any((*anchor.begin, *anchor.end))
-    return Row(
-        in_words(anchor.quadruple) if is_dated else _UNDATED.get(anchor.to_dct, "unknown"),
-        one_line(event.text),
-        event.status,
-        anchor.basis,
-        round(anchor.confidence, 2),
-        one_line(document.id),
-        _context(document.text, event),
-        *anchor.begin,
-        *anchor.end,
-        one_line("; ".join(f"{feature} ({weight:+.2f})" for feature, weight in anchor.reasons)),
-    )
+class Line(NamedTuple):
+    """A row of the timeline, and its `mentions`: each a document's number and an event's id."""
 
-
-def _context(text: str, event: Event) -> str:
-    start, end = max(event.start - CONTEXT_CHARACTERS, 0), event.end + CONTEXT_CHARACTERS
-    before, after = text[start : event.start], text[event.end : end]
-    # Drop the words that the window cuts.
-    before = re.sub(r"^\S*", "", before) if start else before
-    after = re.sub(r"\S*\Z", "", after) if end < len(text) else after
-    return one_line(f"{before}[{event.text}]{after}")
+    row: Row
+    mentions: list[tuple[int, str]]
 
 
 def one_line(text: str) -> str:
     """`text` as it can be shown safely in a terminal."""
-    return _CONTROLS.sub(" ", text).strip()
+    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
 
 
-def to_table(documents: Iterable[Document]) -> Iterator[str]:
-    """The events' timeline; or the time expressions, if no document has an event."""
-    from tabulate import tabulate
-
-    rows: list[Row] = []
-    times = []
-    for document in documents:
-        rows += timeline([document])
-        times += [
-            (time.value, time.type, one_line(time.text), one_line(document.id))
-            for time in document.times
-        ]
-    if times and not rows:
-        yield tabulate(times, ("value", "type", "text", "source"), disable_numparse=True) + "\n"
-        return
-    rows.sort(key=lambda row: row.place)
-    shown = [*Row._fields[:7], *["reasons"] * any(row.reasons for row in rows)]
-    cells = [[getattr(row, name) for name in shown] for row in rows]
-    yield tabulate(cells, shown, disable_numparse=True) + "\n"
-
-
-def to_csv(documents: Iterable[Document]) -> Iterator[str]:
-    """The timeline with its four bounds. No cell can run as a spreadsheet formula."""
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(Row._fields)
-    for row in timeline(documents):
-        writer.writerow(f"'{cell}" if str(cell).startswith(tuple("=+-@")) else cell for cell in row)
-    yield output.getvalue()
+def to_sheet(document: Document) -> Sheet:
+    sentences: dict[tuple[int, int], tuple[str, str]] = {}
+    seen: Counter[tuple[int, str]] = Counter()
+    rows = []
+    for event in document.events:
+        span = event.sentence or (event.start, event.end)
+        if span not in sentences:
+            sentence = one_line(document.text[slice(*span)])
+            sentences[span] = sentence, _NOT_WORDS.sub("", sentence).casefold()
+        sentence, letters = sentences[span]
+        seen[span[0], event.text] += 1
+        if event.anchor:
+            identity = f"{event.text} {seen[span[0], event.text]} {letters}"
+            rows.append(
+                _row(
+                    event,
+                    event.anchor,
+                    sentence,
+                    xxh3_64_hexdigest(identity.encode(errors="replace")),
+                )
+            )
+    columns = {one_line(str(name)): _cell(value) for name, value in document.meta.items()}
+    return Sheet(one_line(document.id), columns, rows)
 
 
-def timeline_frame(documents: Iterable[Document]) -> "DataFrame":
-    from pandas import DataFrame
+def _row(event: Event, anchor: Anchor, sentence: str, identity: str) -> Row:
+    return Row(
+        when(anchor),
+        one_line(event.subject or ""),
+        one_line(what(event)),
+        one_line(event.object or ""),
+        one_line(event.status or ""),
+        one_line(anchor.basis),
+        round(anchor.confidence, 2),
+        sentence,
+        [day.isoformat() if day else "" for day in (*anchor.begin, *anchor.end)],
+        one_line("; ".join(f"{feature} ({weight:+.2f})" for feature, weight in anchor.reasons)),
+        event.id,
+        identity,
+    )
 
-    return DataFrame(timeline(documents), columns=list(Row._fields))
+
+def _cell(value: object) -> str:
+    if isinstance(value, dict | list):
+        return one_line(json.dumps(value, ensure_ascii=False, default=str))
+    return "" if is_blank(value) else one_line(str(value))
+
+
+def merge(sheets: Iterable[Sheet]) -> list[Line]:
+    """All the rows in date order. A repeated sentence gives one row wherever its dates agree."""
+    repeats: dict[tuple[object, ...], list[tuple[int, Row]]] = defaultdict(list)
+    for number, sheet in enumerate(sheets):
+        for row in sheet.rows:
+            # A reprint says no more than that the event came before that later day too.
+            is_earlier = (
+                row.basis == "assumed" and row.bounds[3] and not row.bounds[0] and not row.bounds[2]
+            )
+            repeats[
+                row.identity, row.status, "earlier" if is_earlier else tuple(row.bounds)
+            ].append((number, row))
+    lines = (
+        Line(min((row for _, row in own), key=_weakness), [(number, row.id) for number, row in own])
+        for own in repeats.values()
+    )
+    return sorted(lines, key=lambda line: line.row.place)
+
+
+def _weakness(row: Row) -> tuple[object, ...]:
+    return row.bounds[3], [row.basis != basis for basis in BASES], -row.confidence

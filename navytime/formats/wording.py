@@ -1,7 +1,9 @@
-"""Anchors in plain words."""
+"""Events and their anchors in plain words."""
 
 from datetime import date
+from functools import lru_cache
 
+from navytime.core.document import Anchor, Event
 from navytime.core.periods import months
 from navytime.core.quadruple import Bounds, Quadruple
 
@@ -9,8 +11,41 @@ from navytime.core.quadruple import Bounds, Quadruple
 _MONTHS = (
     "January February March April May June July August September October November December".split()
 )
+_UNDATED = {
+    "before": "before the time of writing",
+    "on": "on the day of writing",
+    "after": "after the time of writing",
+    "spans": "ongoing at the time of writing",
+}
+# Auxiliaries that leave no doubt about the status.
+_PLAIN_CUES = {"not", "n't", "never", "will", "may", "might", "could", "should"}
 
 
+def what(event: Event) -> str:
+    """The verb group, marked unless it is plain that the text does not assert it.
+
+    >>> what(Event("e1", 0, 5, "stole", status="alleged", cue="claimed"))
+    '[alleged] stole'
+    """
+    predicate = event.predicate or event.text
+    is_plain = event.cue in _PLAIN_CUES and event.cue in predicate.split()
+    return (
+        predicate
+        if is_plain or event.status in (None, "asserted")
+        else f"[{event.status}] {predicate}"
+    )
+
+
+def when(anchor: Anchor) -> str:
+    """The anchor's days, marked if they are named and only assumed."""
+    if not any((*anchor.begin, *anchor.end)):
+        return f"undated: {_UNDATED[anchor.to_dct]}" if anchor.to_dct in _UNDATED else "undated"
+    is_guess = anchor.basis == "assumed" and (anchor.begin.earliest or anchor.end.earliest)
+    is_open = anchor.begin.latest is None and anchor.end.latest is None
+    return in_words(anchor.quadruple) + (" (assumed)" if is_guess and not is_open else "")
+
+
+@lru_cache(maxsize=4096)
 def in_words(quadruple: Quadruple) -> str:
     """
     >>> in_words(Quadruple.within(date(2021, 1, 1), date(2021, 12, 31)))

@@ -69,7 +69,7 @@ def test_a_real_process_reads_standard_input_and_writes_timeml_to_a_pipe():
     [("o.json", "{"), ("o.jsonl", "{"), ("o.tml", "<?xml"), ("o.txt", "when "), ("o.csv", "when,")],
 )
 def test_the_format_follows_the_ending(run, output, opening):
-    assert run(f"a.txt -o {output}")[:2] == (0, "")
+    assert run(f"a.txt --dct 2024-05-09 -o {output}")[:2] == (0, "")
     assert Path(output).read_text().startswith(opening)
 
 
@@ -178,7 +178,7 @@ def test_text_cannot_steer_a_terminal_or_a_spreadsheet(run):
     assert "\x1b" not in run("b.jsonl --format table")[1]
     row = next(csv.DictReader(io.StringIO(run("b.jsonl --format csv")[1])))
     assert row["source"] == "'=1+1"
-    assert row["context"].startswith("'@x")
+    assert row["sentence"].startswith("'@x")
 
 
 def test_times_alone(run):

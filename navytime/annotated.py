@@ -1,0 +1,87 @@
+"""Annotated documents in Python: read them, and write them in any format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from navytime.core.document import Document
+from navytime.core.errors import InputError, UsageError
+from navytime.formats import grids
+from navytime.formats.inputs import files_in, read_entries
+from navytime.formats.outputs import FORMATS, format_name, write_whole
+from navytime.formats.records import Columns, from_record, to_record
+from navytime.formats.selection import Selection
+from navytime.formats.timeml_writer import to_timeml
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class AnnotatedDocument(Document):
+    """A document that can write and draw itself."""
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(**vars(document))
+
+    @classmethod
+    def from_dict(cls, record: dict[str, Any]) -> Self:
+        """The document that gave `record` as its `to_dict()`."""
+        return cls.of(from_record(record, "document"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the `json` format holds."""
+        return to_record(self)
+
+    def to_timeml(self, *, anchors: bool = True) -> str:
+        """TimeML with LETC's `tanchor`; without `anchors`, it passes TempEval-3's schema."""
+        return to_timeml(self, anchors=anchors)
+
+    def to_frame(self, **filters: Any) -> "DataFrame":
+        """A row for each event, in date order. For the `filters`, see `Selection`."""
+        return to_frame([self], **filters)
+
+    def to_html(self) -> str:
+        """A self-contained page with the text beside its timeline."""
+        return "".join(FORMATS["html"].write([self]))
+
+    def _repr_html_(self) -> str:
+        # In a frame, the page and the notebook cannot touch each other's styles or scripts.
+        return (
+            '<iframe title="Timeline" sandbox="allow-scripts" '
+            f'style="width:100%;height:560px;border:0" srcdoc="{escape(self.to_html())}"></iframe>'
+        )
+
+
+def read(path: str | Path, columns: Columns | None = None) -> Iterator[AnnotatedDocument]:
+    """The documents in a file or folder, with any annotations that they have."""
+    for file in files_in(Path(path)):
+        for entry in read_entries(file, columns or Columns()):
+            if isinstance(entry, InputError):
+                raise entry
+            yield AnnotatedDocument.of(entry.document)
+
+
+def write(
+    documents: Iterable[Document], path: str | Path, format: str | None = None, **filters: Any
+) -> None:
+    """Write one file, in the format that its ending names. For the `filters`, see `Selection`."""
+    chosen = FORMATS[format_name(format, Path(path).suffix)]
+    selection = Selection(**filters)
+    if not chosen.holds_many and len(documents := list(documents)) != 1:
+        raise UsageError(f"a TimeML file holds one document; got {len(documents)}")
+    write_whole(Path(path), chosen.write(map(selection.apply, documents)))
+
+
+def to_frame(documents: Iterable[Document], **filters: Any) -> "DataFrame":
+    """The documents' timeline, with the columns of `csv`. For the `filters`, see `Selection`.
+
+    >>> import navytime
+    >>> texts = ["The mill closed in 2020.", "The mill opened in 1990."]
+    >>> navytime.to_frame(navytime.load().pipe(texts), start="1980").event.tolist()
+    ['opened', 'closed']
+    """
+    return grids.to_frame(map(Selection(**filters).apply, documents))

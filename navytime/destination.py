@@ -1,0 +1,103 @@
+"""Where a batch's results go: standard output, one file, or a folder with a file a document."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from navytime.command import note
+from navytime.core.errors import UsageError
+from navytime.formats.inputs import STDIN
+from navytime.formats.outputs import FORMATS, TIME_FORMATS, format_name, is_stream, write_whole
+from navytime.journal import ENDING
+
+LONGEST_NAME = 200
+_UNSAFE_IN_NAMES = re.compile(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
+
+
+class Destination:
+    """`output` is what `-o` says. Nothing is ever written over an input."""
+
+    def __init__(self, output: str | None, format: str | None, *, times_only: bool = False) -> None:
+        self.path = None if output in (None, "-") else Path(output or "")
+        self.is_folder = bool(
+            self.path and (self.path.is_dir() or str(output).endswith(("/", os.sep)))
+        )
+        if not format and not self.path and sys.stdout.isatty():
+            format = "table"
+        self.format_name = format_name(
+            format, self.path.suffix if self.path and not self.is_folder else ""
+        )
+        self.format = (TIME_FORMATS if times_only else FORMATS)[self.format_name]
+        self._inputs: set[tuple[int, int] | None] = set()
+        self._claimed: dict[str, str] = {}
+
+    @property
+    def journal(self) -> Path | None:
+        """Where an unfinished run keeps its progress, if it can."""
+        if self.path is None or is_stream(self.path):
+            return None
+        return (
+            self.path / f"navytime{ENDING}"
+            if self.is_folder
+            else self.path.with_name(self.path.name + ENDING)
+        )
+
+    @property
+    def holds_many(self) -> bool:
+        return self.path is None or self.is_folder or self.format.holds_many
+
+    def is_own(self, file: Path, folder: Path) -> bool:
+        """Whether a file found in the input `folder` is there because an earlier run wrote it."""
+        if self.path and self.is_folder and self.path.resolve() != folder.resolve():
+            inside = self.path.resolve().is_relative_to(folder.resolve())
+            if inside and file.resolve().parent == self.path.resolve():
+                return True
+        return file.suffix == ENDING
+
+    def protect(self, inputs: Iterable[Path]) -> None:
+        self._inputs = set(map(_identity, inputs)) - {None}
+        for path in (self.path, self.journal):
+            if path and _identity(path) in self._inputs:
+                raise UsageError(f"{path} is an input; name another output")
+
+    def file_for(self, name: str) -> Path:
+        """The file in the output folder for the document `name`."""
+        safe = _UNSAFE_IN_NAMES.sub("_", name).encode()[:LONGEST_NAME].decode(errors="ignore")
+        return (self.path or Path()) / f"{safe}{self.format.endings[0]}"
+
+    def claim(self, name: str, place: str) -> None:
+        """Reserve that file for the document at `place`."""
+        path = self.file_for(name)
+        if _identity(path) in self._inputs:
+            raise UsageError(f"{path} is an input and would be overwritten; name another folder")
+        # Some file systems ignore case.
+        if other := self._claimed.get(path.name.casefold()):
+            raise UsageError(f"{place}: its output {path} is also that of {other}")
+        self._claimed[path.name.casefold()] = place
+
+    def write(self, pieces: Iterable[str], *, is_complete: bool = True) -> None:
+        """Write the one output. Results that lack some input never replace an earlier file."""
+        if self.path is None:
+            sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+            sys.stdout.flush()
+        elif is_complete or not self.path.is_file():
+            write_whole(self.path, pieces)
+        else:
+            path = self.path
+            names = (path.with_stem(f"{path.stem}.partial{number or ''}") for number in count())
+            write_whole(partial := next(name for name in names if not name.exists()), pieces)
+            note(
+                f"some input failed, so {path.name} is unchanged; the results are in {partial.name}"
+            )
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name of one regular file."""
+    try:
+        status = os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if path == STDIN or path.is_file() else None
