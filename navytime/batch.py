@@ -1,6 +1,5 @@
 """One run of `annotate`: from its inputs to its destination, and what to say about it."""
 
-import gc
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -149,9 +148,6 @@ class Batch:
         for outcome in self.annotator.outcomes(
             entries, self.how, finish, options.jobs, options.scheduler
         ):
-            if self._done == skip:
-                # The model has loaded, and lives until exit; spare the collector from visiting it.
-                gc.freeze()
             yield Result(str(outcome)) if isinstance(outcome, InputError) else outcome
 
     def _files_in(self, path: Path) -> list[Path]:

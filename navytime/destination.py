@@ -39,11 +39,10 @@ class Destination:
         """Where an unfinished run keeps its progress, if it can."""
         if self.path is None or is_stream(self.path):
             return None
-        return (
-            self.path / f"navytime{ENDING}"
-            if self.is_folder
-            else self.path.with_name(self.path.name + ENDING)
-        )
+        if self.is_folder:
+            return self.path / f"navytime{ENDING}"
+        file = self.path.resolve() if self.path.is_symlink() else self.path
+        return file.with_name(file.name + ENDING)
 
     @property
     def holds_many(self) -> bool:

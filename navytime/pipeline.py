@@ -245,8 +245,10 @@ def _completed(document: Document) -> Document:
 
 def _rounded(anchor: Anchor) -> Anchor:
     reasons = {feature: round(weight, DIGITS) for feature, weight in anchor.reasons}
-    return replace(
-        anchor, confidence=round(anchor.confidence, DIGITS), reasons=tuple(reasons.items())
+    confidence = round(anchor.confidence, DIGITS)
+    begin, end, evidence = anchor.begin, anchor.end, anchor.evidence
+    return Anchor(
+        begin, end, anchor.to_dct, anchor.basis, confidence, evidence, (*reasons.items(),)
     )
 
 

@@ -1,5 +1,6 @@
 """Work spread over processes or a Dask cluster, with its results in order."""
 
+import gc
 import os
 import signal
 import threading
@@ -18,6 +19,7 @@ Submit = Callable[..., Any]
 
 # Enough that no worker waits for the slowest, and few enough to bound the memory.
 TASKS_PER_WORKER = 4
+COLLECT_AFTER_OBJECTS = 100_000
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 300
 _ONE_THREAD = dict.fromkeys(
@@ -64,9 +66,15 @@ def _in_processes(n_jobs: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
         pool.shutdown(kill_workers=True)
 
 
+def collect_seldom() -> None:
+    """For a process of our own: annotations are many small objects, with no cycles to find."""
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
+
+
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent process, and end if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
 
     def watch() -> None:
         while os.getppid() == parent:

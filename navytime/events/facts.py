@@ -1,5 +1,6 @@
 """Each event as a fact: its subject, its verb group and its object, read off the parse."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -46,11 +47,15 @@ class FactReader:
         self.time_ends = {time.end for time in document.times}
 
     def fact(self, event: Event) -> Fact:
-        tokens = self.parse.tokens_of(event.start, event.end)
-        token = self.parse.head_of(tokens)
+        token = min(bisect_right(self.ends, event.start), len(self.ends) - 1)
+        tokens = range(token, token + 1)
+        if self.ends[token] < event.end:
+            token = self.parse.head_of(tokens := self.parse.tokens_of(event.start, event.end))
         sentence = self.sentences[token]
         first, last = self.last_tokens.get(sentence - 1, -1) + 1, self.last_tokens[sentence]
         span = min(self.starts[first], event.start), max(self.ends[last], event.end)
+        if self.relations[token] in ("amod", "compound"):
+            token = self.heads[token]
         if self.tags[token][:2] == "NN" and self._dependent(token, "cop") is None:
             # A noun's participants are in its own phrase: "the sale of the bank".
             return Fact(None, self._spelt({*tokens, *self._noun_phrase(token)}), None, span)
@@ -65,12 +70,12 @@ class FactReader:
     def _dependent(self, token: int, *relations: str) -> int | None:
         """The nearest with one of these relations: a dateline can pass for a first subject."""
         found = [own for own in self.dependents[token] if self.relations[own] in relations]
-        return min(found, key=lambda own: abs(own - token), default=None)
+        return min(found, key=lambda own: abs(own - token)) if found else None
 
     def _subject(self, token: int) -> int | None:
         while (subject := self._dependent(token, "nsubj", "nsubj:pass")) is None:
             relation, head = self.relations[token], self.heads[token]
-            if relation in ("acl", "amod") and self.tags[token] in ("VBG", "VBN", "JJ"):
+            if relation == "acl" and self.tags[token] in ("VBG", "VBN"):
                 return head
             if relation not in ("conj", "xcomp"):
                 return None
@@ -133,11 +138,9 @@ class FactReader:
 
     def _spelt(self, tokens: set[int] | range) -> str:
         """The tokens as the text spells them, on one line."""
-        pieces, end = [], -1
-        for token in sorted(tokens):
-            # The words of a contraction may share one span.
-            if self.ends[token] > end:
-                gap = " " if self.starts[token] > end else ""
-                pieces.append(gap + self.text[max(self.starts[token], end) : self.ends[token]])
-                end = self.ends[token]
-        return "".join(pieces).strip()
+        first, last = min(tokens), max(tokens)
+        if len(tokens) > last - first:
+            return " ".join(self.text[self.starts[first] : self.ends[last]].split())
+        gap = next(token for token in range(first, last) if token not in tokens)
+        rest = {token for token in tokens if token > gap}
+        return f"{self._spelt(range(first, gap))} {self._spelt(rest)}"

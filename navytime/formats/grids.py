@@ -27,8 +27,8 @@ COLUMNS = (
     *BOUNDS,
 )
 TIME_COLUMNS = ("value", "type", "text", "first_day", "last_day", "source")
-# A longer cell pushes its own row along, not every row.
-WIDEST_COLUMN = 60
+# The few cells that are longer than this share push their own row along, not every row.
+ALIGNED_SHARE = 0.97
 LONGEST_EXTRA = 40
 # Where semicolons separate cells, a spreadsheet starts a new one after each.
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])')
@@ -53,11 +53,11 @@ class Timeline:
         return [*["reasons"] * self.explained, *theirs]
 
     def source(self, line: Line) -> str:
-        return _joined(self.sheets[number].source for number, _ in line.mentions)
+        return _joined([self.sheets[number].source for number, _ in line.mentions])
 
     def extra_cells(self, line: Line) -> list[str]:
         columns = [self.sheets[number].columns for number, _ in line.mentions]
-        return [_joined(own.get(name, "") for own in columns) for name in self.extras]
+        return [_joined([own.get(name, "") for own in columns]) for name in self.extras]
 
     def reasons(self, line: Line) -> list[str]:
         return [line.row.reasons] * self.explained
@@ -77,8 +77,8 @@ class Timeline:
         return [*COLUMNS, *self.extra_names], rows
 
 
-def _joined(values: Iterable[str]) -> str:
-    return "; ".join(filter(None, dict.fromkeys(values)))
+def _joined(values: list[str]) -> str:
+    return values[0] if len(values) == 1 else "; ".join(filter(None, dict.fromkeys(values)))
 
 
 def to_table(sheets: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -112,9 +112,9 @@ def _shortened(cell: str) -> str:
 def _aligned(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     # By hand, because table libraries take longer than the annotation does.
     rows = list(rows)
-    widths = [
-        min(max(map(len, column)), WIDEST_COLUMN) for column in zip(header, *rows, strict=True)
-    ]
+    lengths = (sorted(map(len, column)) for column in zip(header, *rows, strict=True))
+    widths = [own[int(ALIGNED_SHARE * len(own))] for own in lengths]
+    widths = list(map(max, widths, map(len, header)))
     for cells in (header, ["-" * width for width in widths], *rows):
         yield "  ".join(map(str.ljust, cells, widths)).rstrip() + "\n"
 

@@ -1,6 +1,5 @@
 """From files, folders and standard input to documents."""
 
-import codecs
 import io
 import json
 import re
@@ -11,10 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
-
 from navytime.core.document import Document
 from navytime.core.errors import InputError
+from navytime.formats.decoding import BINARY, read_lines
+from navytime.formats.decoding import decode as decode
 from navytime.formats.records import Columns, from_record, is_saved
 from navytime.formats.sheets import read_sheet
 from navytime.formats.timeml_reader import read_timeml
@@ -22,7 +21,6 @@ from navytime.formats.timeml_reader import read_timeml
 STDIN = Path("-")
 MAX_CHARACTERS = 5_000_000
 TOO_LONG = f"the text is over the limit of {MAX_CHARACTERS:,} characters; split it"
-_BINARY = "this is binary, or text in none of UTF-8, UTF-16 and Windows-1252"
 _KINDS = {
     ".tml": "timeml", ".xml": "timeml", ".te3input": "timeml",
     ".jsonl": "json", ".ndjson": "json", ".json": "json",
@@ -100,7 +98,7 @@ def read_entries(
         with open(source, "rb", closefd=path != STDIN) as file:
             kind = kind or _kind(path, file.peek())
             if kind in ("json", "csv", "tsv"):
-                yield from _record_entries(_lines(file), kind, columns, place, name)
+                yield from _record_entries(read_lines(file), kind, columns, place, name)
             else:
                 yield from _whole_entries(file, kind, place, name, skipped)
     except (OSError, InputError) as error:
@@ -153,48 +151,16 @@ def _record_entries(
                 raise record
             if isinstance(record, json.JSONDecodeError):
                 cause = f"broken JSON: {record.msg} at column {record.colno}"
-                raise InputError(_BINARY if "\0" in record.doc else cause)
+                raise InputError(BINARY if "\0" in record.doc else cause)
             if not isinstance(record, dict):
                 raise InputError('expected an object such as {"text": "..."}')
             if kind != "json" and any("\0" in cell for cell in record.values()):
-                raise InputError(_BINARY)
+                raise InputError(BINARY)
             document = from_record(record, f"{name}-{number}", columns)
         except InputError as error:
             yield InputError(f"{file}, {place}: {error}")
         else:
             yield Entry(f"{file}, {place}", document.id, document, is_saved(record))
-
-
-def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, without its byte-order mark."""
-    # Any text that decodes is accepted, however odd its characters, and valid UTF-8 is UTF-8.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10
-    )
-    match = max(matches, key=lambda own: "utf_8" in own.could_be_from_charset, default=None)
-    if match is None or "\0" in str(match):
-        raise InputError(_BINARY)
-    return str(match)
-
-
-def _lines(file: io.BufferedReader) -> Iterator[str]:
-    """A file's lines, with their endings. In one that cannot be decoded, a NUL marks the fault."""
-    is_wide = file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not is_wide and b"\0" in file.peek()[:16]:
-        raise InputError(_BINARY)
-    # Latin-1 keeps the bytes as they are. Line by line, one damaged record spoils no other.
-    with io.TextIOWrapper(file, "utf-16" if is_wide else "latin-1", newline="") as lines:
-        try:
-            yield from lines if is_wide else map(_decoded_line, lines)
-        except UnicodeError:
-            raise InputError(_BINARY) from None
-
-
-def _decoded_line(line: str) -> str:
-    try:
-        return line if line.isascii() else decode(line.encode("latin-1"))
-    except InputError:
-        return re.sub("[\x80-\xff]", "\0", line)
 
 
 def _json_records(lines: Iterator[str]) -> Iterator[tuple[str, object]]:

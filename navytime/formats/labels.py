@@ -14,7 +14,8 @@ from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.errors import InputError
 from navytime.core.quadruple import Bounds, Quadruple
 from navytime.formats.dates import read_day
-from navytime.formats.inputs import Complain, decode, holds_records, json_values
+from navytime.formats.decoding import decode
+from navytime.formats.inputs import Complain, holds_records, json_values
 from navytime.formats.tanchor import read_tanchor
 
 _BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")

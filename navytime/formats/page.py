@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -11,6 +12,7 @@ from navytime.formats.timeline import Sheet, merge, to_sheet
 
 _ASSETS = Path(__file__).with_name("web")
 _SHOWN = "when subject event object status basis confidence bounds reasons".split()
+_shown = attrgetter(*_SHOWN)
 
 
 def page_part(document: Document) -> tuple[Sheet, dict[str, Any]]:
@@ -38,14 +40,12 @@ def to_page(parts: Iterable[Sequence[Any]]) -> Iterator[str]:
     for stored, shown in parts:
         sheets.append(sheet := Sheet.restore(stored))
         documents.append({"id": sheet.source, "columns": sheet.columns, **shown})
-    rows = [
-        {name: getattr(row, name) for name in _SHOWN} | {"mentions": mentions}
-        for row, mentions in merge(sheets)
-    ]
+    rows = [(*_shown(row), mentions) for row, mentions in merge(sheets)]
     # With no "<" in it, no text can close the script element that holds it.
-    data = json.dumps({"documents": documents, "rows": rows}, separators=(",", ":")).replace(
-        "<", "\\u003c"
-    )
+    data = json.dumps(
+        {"documents": documents, "fields": [*_SHOWN, "mentions"], "rows": rows},
+        separators=(",", ":"),
+    ).replace("<", "\\u003c")
     script = _asset("scale.js") + _asset("page.js")
     yield Template(_asset("page.html")).substitute(
         style=_asset("page.css"), script=script, data=data

@@ -107,7 +107,7 @@ def _records(lines: Iterable[str], header: Header) -> Iterator[tuple[str, Record
             cause = f"more cells than the header; put quotes around cells with {header.separator!r}"
             yield f"line {number}", InputError(cause)
         elif any(plain) and plain != header.names:
-            named = zip(names, header.names, chain(cells, [""] * len(names)), strict=False)
+            named = zip(names, header.names, cells, strict=False)
             yield f"line {number}", {name: cell for name, own, cell in named if own or cell.strip()}
 
 

@@ -1,14 +1,16 @@
 """LETC's `tanchor` notation for quadruples."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 
 from navytime.core.periods import period_of
 from navytime.core.quadruple import Bounds, Quadruple
 
+# The patterns below are quadratic.
+LONGEST_ANCHOR = 1000
 _MODS = {"EAR": "START", "MID": "MID", "LAT": "END"}
 _DAY = re.compile(
-    r"(?P<value>.+?)(?:-(?P<part>EAR|MID|LAT))?(?:-(?:(?P<end>FIRST|LAST)|(?P<nth>\d+)(?:ST|ND|RD|TH)))?"
+    r"(?P<value>.+?)(?:-(?P<part>EAR|MID|LAT))?(?:-(?:(?P<end>FIRST|LAST)|(?P<nth>\d{1,3})(?:ST|ND|RD|TH)))?"
 )
 _BOUND = re.compile(
     r"(AFTER|BEFORE)?\s*(\d{3}[\dX](?:-(?:[A-Z]+?\d*|\d+[A-Z]{0,2}?))*?)(?=BEFORE|AFTER|[\s,]|$)"
@@ -26,6 +28,8 @@ def read_tanchor(text: str) -> Quadruple:
     >>> write_tanchor(read_tanchor("(begin:1989-Q3-FIRST, end:after 1989-10-EAR-LAST, dur:XM)"))
     '(begin:1989-07-01, end:after 1989-10-10)'
     """
+    if len(text) > LONGEST_ANCHOR:
+        raise ValueError(f"not a time anchor: it has {len(text)} characters")
     plain = re.sub(r"[()\s]", " ", text.upper())
     occasions = [_occasion(_QUALIFIERS.sub("", part)) for part in re.split(r"\bAND\b", plain)]
     return Quadruple(
@@ -72,7 +76,7 @@ def _days(text: str) -> tuple[date, date]:
     if match["end"] == "LAST":
         return period.last, period.last
     if match["end"] or match["nth"]:
-        day = period.first + timedelta(int(match["nth"] or 1) - 1)
+        day = date.fromordinal(period.first.toordinal() + int(match["nth"] or 1) - 1)
         return day, day
     return period
 

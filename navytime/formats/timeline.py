@@ -137,7 +137,10 @@ def merge(sheets: Iterable[Sheet]) -> list[Line]:
                 row.identity, row.status, "earlier" if is_earlier else tuple(row.bounds)
             ].append((number, row))
     lines = (
-        Line(min((row for _, row in own), key=_weakness), [(number, row.id) for number, row in own])
+        Line(
+            own[0][1] if len(own) == 1 else min((row for _, row in own), key=_weakness),
+            [(number, row.id) for number, row in own],
+        )
         for own in repeats.values()
     )
     return sorted(lines, key=lambda line: line.row.place)

@@ -1,5 +1,6 @@
 """Read TimeML: TempEval-3, TimeBank 1.2 and LETC."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -10,10 +11,12 @@ from navytime.core.document import DCT_ID, Anchor, Document, Event, Link, Time
 from navytime.core.errors import InputError
 from navytime.core.periods import Period, period_of
 from navytime.formats.dates import read_day
+from navytime.formats.decoding import decode
 from navytime.formats.tanchor import read_tanchor
 
 Element = etree._Element
 Span = tuple[Element, int, int]
+_OTHER_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"'](?!utf)", re.IGNORECASE)
 
 
 def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> Document:
@@ -22,11 +25,7 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     Annotations that cannot be kept are counted in `skipped`, by reason.
     """
     skipped = Counter() if skipped is None else skipped
-    parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"broken XML: {error.msg}") from None
+    root = _root(data)
     body = root.find(".//TEXT")
     if body is None and root.tag != "TimeML":
         raise InputError(f"not TimeML: the root is <{root.tag!s}> and there is no <TEXT>")
@@ -57,6 +56,22 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
         times=tuple(times),
         links=tuple(_links(root, ids, skipped)),
     )
+
+
+def _root(data: bytes) -> Element:
+    # An editor may have saved in another encoding a file that says, or implies, UTF-8.
+    trusted = data.isascii() or _OTHER_ENCODING.match(data)
+    parser = etree.XMLParser(
+        encoding=None if trusted else "utf-8",
+        resolve_entities="internal",
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        return etree.fromstring((data if trusted else decode(data).encode()).lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        cause = "the tags are nested too deeply" if "depth" in error.msg else error.msg
+        raise InputError(f"broken XML: {' '.join(cause.split())}") from None
 
 
 def _flatten(body: Element) -> tuple[str, list[Span]]:

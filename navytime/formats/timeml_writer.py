@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
 
 from navytime.core.document import DCT_ID, Document, Event
@@ -97,11 +98,12 @@ def _part_of_speech(document: Document, event: Event) -> str:
 
 
 def _attributes(**values: str | None) -> str:
-    return "".join(
-        f' {name}="{_escaped(value, quote=True)}"'
-        for name, value in values.items()
-        if value is not None
-    )
+    return "".join([_attribute(name, own) for name, own in values.items() if own is not None])
+
+
+@lru_cache(maxsize=4096)
+def _attribute(name: str, value: str) -> str:
+    return f' {name}="{_escaped(value, quote=True)}"'
 
 
 def _escaped(text: str, quote: bool = False) -> str:

@@ -17,18 +17,17 @@ _UNDATED = {
     "after": "after the time of writing",
     "spans": "ongoing at the time of writing",
 }
-# Auxiliaries that leave no doubt about the status.
-_PLAIN_CUES = {"not", "n't", "never", "will", "may", "might", "could", "should"}
 
 
 def what(event: Event) -> str:
-    """The verb group, marked unless it is plain that the text does not assert it.
+    """The verb group, marked with its status unless it is asserted or its words show it.
 
     >>> what(Event("e1", 0, 5, "stole", status="alleged", cue="claimed"))
     '[alleged] stole'
     """
     predicate = event.predicate or event.text
-    is_plain = event.cue in _PLAIN_CUES and event.cue in predicate.split()
+    words = predicate.lower().replace("’", "'").replace("n't", " n't").split()
+    is_plain = event.cue != "to" and event.cue in words
     return (
         predicate
         if is_plain or event.status in (None, "asserted")

@@ -8,34 +8,9 @@ from pathlib import Path
 
 import pytest
 
-import navytime
-from navytime import InputError, UsageError, pipeline
-from navytime.__main__ import main
 from navytime.formats.timeml_writer import to_timeml
 
 TEXT = "Prices fell on Monday."
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys, annotator):
-    """Run `annotate` in a folder that holds a.txt; give its exit code, output and notes."""
-    monkeypatch.chdir(tmp_path)
-    load = navytime.load
-    monkeypatch.setattr(
-        navytime,
-        "load",
-        lambda *own, **times: (
-            annotator if (own[0], times) == ("default", {}) else load(*own, **times)
-        ),
-    )
-    Path("a.txt").write_text(TEXT)
-
-    def run(arguments):
-        code = main(["annotate", *arguments.split()])
-        out, err = capsys.readouterr()
-        return code, out, err.splitlines()
-
-    return run
 
 
 def test_json_is_as_documented(run):
@@ -66,7 +41,14 @@ def test_a_real_process_reads_standard_input_and_writes_timeml_to_a_pipe():
 
 @pytest.mark.parametrize(
     ("output", "opening"),
-    [("o.json", "{"), ("o.jsonl", "{"), ("o.tml", "<?xml"), ("o.txt", "when "), ("o.csv", "when,")],
+    [
+        ("o.json", "{"),
+        ("o.jsonl", "{"),
+        ("o.tml", "<?xml"),
+        ("o.txt", "when "),
+        ("o.csv", "when,"),
+        ("o.HTML", "<!DOCTYPE html>"),
+    ],
 )
 def test_the_format_follows_the_ending(run, output, opening):
     assert run(f"a.txt --dct 2024-05-09 -o {output}")[:2] == (0, "")
@@ -110,6 +92,9 @@ def test_notes_on_creation_dates(run):
         ("gone.txt", None, "No such file"),
         ("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary"),
         ("cut.tml", b"<TimeML><TEXT>It", "broken XML"),
+        ("book.xlsx", b"PK\3\4", "save the sheet as CSV"),
+        ("wide.csv", b"title,words\nA,B\n", "--text-column"),
+        ("short.conllu", b"1\tIt\n", "10 columns"),
         ("bad.jsonl", b'{"text": "x", "dct": "2024-13-45"}', "not a date"),
     ],
 )
@@ -131,6 +116,13 @@ def test_a_bad_input_gets_one_line_and_the_rest_finish(run, name, content, cause
         ("a.txt --model nope", "default, paper"),
         ("a.txt --format pdf", "invalid choice"),
         ("a.txt --min-confidence 7", "from 0 to 1"),
+        ("a.txt --parser nope -o o.json", "builtin"),
+        ("a.txt -o o.xlsx", "no format is written as .xlsx"),
+        ("a.txt --from 2025 --to 2024", "after it ends"),
+        ("a.txt --from 03/04/2021", "may be"),
+        ("a.txt --status true", "asserted, negated"),
+        ("a.txt --only times --about x", "cannot go with"),
+        ("a.txt --resume", "-o with a file"),
         ("a.txt -o ./a.txt", "is an input"),
         ("a.txt -o . --format table", "is an input"),
         ("a.txt a.txt -o out/", "also that of"),
@@ -186,22 +178,81 @@ def test_times_alone(run):
     assert "2021-04-03" in run("a.txt --only times --day-first --format table")[1]
 
 
-def test_the_timeline_is_in_date_order(annotator):
-    frame = annotator("It closed in 2020. It opened in 1990.", "2024-05-09").to_frame()
-    assert list(frame.event) == ["opened", "closed"]
+def test_times_alone_as_a_spreadsheet(run):
+    (row,) = csv.DictReader(io.StringIO(run("a.txt --only times --dct 2024-05-09 --format csv")[1]))
+    assert (row["text"], row["first_day"]) == ("Monday", "2024-05-06")
 
 
-def test_batches_and_workers_change_nothing(annotator, sample, monkeypatch):
-    texts = [{"text": own.text, "dct": own.dct if n % 2 else None} for n, own in enumerate(sample)]
-    together = [document.to_timeml() for document in annotator.pipe(texts)]
-    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 1)
-    assert [document.to_timeml() for document in annotator.pipe(texts, n_jobs=2)] == together
+def test_records_that_share_an_output_name_are_refused_before_any_is_written(run):
+    Path("b.csv").write_text("id,text\nx,It fell.\nX,It rose.\n")
+    code, _, notes = run("a.txt b.csv -o out/")
+    assert (code, Path("out").exists()) == (2, False)
+    assert "b.csv, line 3: its output out/X.tml is also that of b.csv, line 2" in notes[0]
 
 
-def test_library_errors(annotator):
-    with pytest.raises(InputError, match="input 2"):
-        list(annotator.pipe([TEXT, None]))
-    with pytest.raises(UsageError, match="call the annotator"):
-        annotator.pipe(TEXT)
-    with pytest.raises(UsageError, match="links, sr, both"):
-        annotator(TEXT, anchors_from="all")
+def test_an_output_folder_inside_the_input_folder_is_not_read(run):
+    assert run(". -o out/")[0] == run(". -o out/")[0] == 0
+    assert [path.name for path in Path("out").iterdir()] == ["a.tml"]
+
+
+def test_an_empty_folder_is_a_failure(run):
+    Path("in").mkdir()
+    assert run("in --format json") == (1, "", ["navytime: in: this folder has no files"])
+
+
+@pytest.mark.parametrize(("order", "day"), [("day", "2021-04-03"), ("month", "2021-03-04")])
+def test_an_ambiguous_date_needs_an_order(run, order, day):
+    Path("b.csv").write_text("Date;Body\n03/04/2021;It fell.\n")
+    assert f"--{order}-first" in run("b.csv")[2][0]
+    assert json.loads(run(f"b.csv --{order}-first --format json")[1])["dct"] == day
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_encodings_and_line_endings_give_the_same_timeline(run, encoding, ending):
+    text = "Café shuts\n\nThe café’s owners closed\nit on Monday. They “left” in 2020.\n"
+    Path("a.txt").write_bytes(text.encode())
+    clean = run("a.txt --dct 2024-05-09 --format csv")
+    Path("a.txt").write_bytes(text.replace("\n", ending).encode(encoding))
+    assert run("a.txt --dct 2024-05-09 --format csv") == clean
+    assert "The café’s owners,closed" in clean[1]
+
+
+def test_conllu_brings_its_own_parse(run):
+    rows = ["1 Prices price NOUN NNS _ 2 obj _ _", "2 fell fall VERB VBD _ 0 root _ _"]
+    rows += ["3 we we PRON PRP _ 2 nsubj _ _"]
+    Path("b.conllu").write_text("\n".join(rows).replace(" ", "\t") + "\n")
+    (event,) = [
+        own
+        for own in json.loads(run("b.conllu --format json")[1])["events"]
+        if own["text"] == "fell"
+    ]
+    assert event["subject"] == "we"
+
+
+def test_records_bring_their_own_event_spans(run):
+    Path("b.jsonl").write_text(json.dumps({"text": TEXT, "events": [[0, 6]]}))
+    record = json.loads(run("b.jsonl --given events --format json")[1])
+    assert [own["text"] for own in record["events"] + record["times"]] == ["Prices", "Monday"]
+    assert "meta" not in record
+
+
+def test_an_analyst_filters_saved_json_without_annotating_again(run, monkeypatch):
+    articles = Path(__file__).parents[2] / "examples" / "articles.csv"
+    Path("b.csv").write_bytes(articles.read_bytes())
+    filters = "--about northline --about council --from 2024 --to 2024-06 --status asserted"
+    direct = {name: run(f"b.csv {filters} --format {name}")[1] for name in ("csv", "table", "html")}
+    assert run("b.csv -o saved.json")[0] == 0
+    assert (
+        json.loads(run("saved.json --only times --format json")[1].splitlines()[0])["events"] == []
+    )
+
+    monkeypatch.delattr("navytime.pipeline.Annotator._annotate")
+    for name, expected in direct.items():
+        code, out, notes = run(f"saved.json {filters} --format {name}")
+        assert (code, out) == (0, expected)
+        assert "the filters kept" in notes[-1]
+    rows = {row["event"]: row for row in csv.DictReader(io.StringIO(direct["csv"]))}
+    assert "installed" not in rows
+    expected = {"when": "10 May 2024", "subject": "Northline Shipping", "paper": "Coast Courier"}
+    assert rows["restarted"].items() >= expected.items()

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from navytime import InputError
-from navytime.formats.inputs import decode, read_file
+from navytime.formats.decoding import decode
+from navytime.formats.inputs import read_file
 from navytime.formats.records import from_record, to_record
 
 TEXTS = [

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+import navytime
 from navytime import InputError
 from navytime.core.document import Document, Event, Link, Time
 from navytime.formats.timeml_reader import read_timeml
@@ -96,3 +97,33 @@ def test_output_passes_the_official_schema(annotator, sample, checks):
         assert schema.validate(etree.fromstring(document.to_timeml(anchors=False).encode())), (
             schema.error_log
         )
+
+
+def test_entities_are_not_expanded_without_bound():
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    xml = f'<!DOCTYPE TimeML [<!ENTITY e0 "ha">{entities}]><TimeML>&e9;</TimeML>'
+    with pytest.raises(InputError, match="broken XML"):
+        read_timeml(xml.encode(), "")
+
+
+def test_deep_xml_is_read_or_refused_in_one_line():
+    def nested(depth):
+        return f"<TimeML>{'<s>' * depth}It fell.{'</s>' * depth}</TimeML>".encode()
+
+    assert read_timeml(nested(200), "").text == "It fell."
+    with pytest.raises(InputError, match="nested too deeply"):
+        read_timeml(nested(100_000), "")
+
+
+@pytest.mark.parametrize("declared", ["", '<?xml version="1.0" encoding="UTF-8"?>'])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_again_in_another_encoding(declared, encoding):
+    xml = f"{declared}<TimeML><TEXT>The café’s lease ended.</TEXT></TimeML>"
+    assert read_timeml(xml.encode(encoding), "").text == "The café’s lease ended."
+
+
+def test_output_on_the_test_set_passes_the_official_schema(annotator, data, checks):
+    schema = etree.XMLSchema(etree.parse(checks / "tempeval3.xsd"))
+    documents = annotator.pipe(navytime.read(data / "tempeval3" / "platinum"))
+    trees = [etree.fromstring(own.to_timeml(anchors=False).encode()) for own in documents]
+    assert [schema.validate(tree) for tree in trees] == [True] * 20

@@ -5,6 +5,16 @@ const BASES = {
   inferred: "date inferred from other events and times",
   assumed: "date assumed from the time of writing",
 };
+// The relations whose names do not read as English.
+const RELATIONS = {
+  IS_INCLUDED: "during",
+  IBEFORE: "just before",
+  IAFTER: "just after",
+  SIMULTANEOUS: "at the same time as",
+  IDENTITY: "the same as",
+  DURING: "throughout",
+  DURING_INV: "filled by",
+};
 
 const byId = (id) => document.getElementById(id);
 
@@ -37,7 +47,9 @@ class Article {
 class Page {
   constructor(data) {
     this.articles = data.documents.map((own) => new Article(own));
-    this.rows = data.rows.map((row) => ({ ...row, days: row.bounds.map(dayNumber) }));
+    this.rows = data.rows
+      .map((values) => Object.fromEntries(values.map((value, n) => [data.fields[n], value])))
+      .map((row) => ({ ...row, days: row.bounds.map(dayNumber) }));
     this.scale = new Scale(this.rows.flatMap((row) => row.days).filter((day) => day !== null));
     this.view = { from: 0, width: 1 };
     for (const [number, row] of this.rows.entries()) {
@@ -154,19 +166,16 @@ class Page {
 
   showDetail(row, article, event) {
     const [start, end] = event.sentence ?? [event.start, event.end];
-    const name = (id) => (id === event.id ? "this" : this.reference(article, id));
+    const word = () => make("b", {}, article.slice(event.start, event.end));
+    const name = (id) => (id === event.id ? word() : this.reference(article, id));
     const links = article.links.filter((link) => link[0] === event.id || link[2] === event.id);
     const source = (mention) =>
       make("button", { onclick: () => this.select(row, mention) }, this.articles[mention[0]].id);
     const parts = {
-      Sentence: [
-        article.slice(start, event.start),
-        make("b", {}, article.slice(event.start, event.end)),
-        article.slice(event.end, end),
-      ],
+      Sentence: [article.slice(start, event.start), word(), article.slice(event.end, end)],
       Evidence: listed(event.evidence.map(name)),
       Links: links.map(([from, relation, to]) =>
-        make("div", {}, name(from), ` ${relation.toLowerCase().replace("_", " ")} `, name(to)),
+        make("div", {}, name(from), ` ${inWords(relation)} `, name(to)),
       ),
       Reasons: row.reasons,
       Source: listed(row.mentions.map(source)),
@@ -277,6 +286,10 @@ class Page {
 
 function factOf({ subject, event, object }) {
   return [subject && `${subject} `, make("b", {}, event), object && ` ${object}`];
+}
+
+function inWords(relation) {
+  return RELATIONS[relation] ?? relation.toLowerCase().replace("_", " ");
 }
 
 function listed(items) {

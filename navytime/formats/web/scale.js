@@ -6,15 +6,18 @@ const MARGIN = 0.07;
 const dayNumber = (iso) => (iso ? Date.parse(iso) / DAY : null);
 
 /**
- * Places days between 0 and 1. A gap between two known days gets room by its logarithm,
- * so that one event in 1921 does not crush fifty in this week.
+ * Places days between 0 and 1. A gap gets room by the logarithm of its length, and a day by how
+ * many bounds fall on it, so that one event in 1921 does not crush fifty in this week.
  */
 class Scale {
   constructor(knownDays) {
-    this.days = [...new Set(knownDays)].sort((a, b) => a - b);
+    const uses = new Map();
+    for (const day of knownDays) uses.set(day, (uses.get(day) ?? 0) + 1);
+    this.days = [...uses.keys()].sort((a, b) => a - b);
     const edges = [...new Set(this.days.flatMap((day) => [day, day + 1]))];
+    const room = (from, to) => Math.sqrt(uses.get(from) ?? 0) || Math.log10(1 + to - from);
     let total = 0;
-    const sums = edges.map((edge, n) => (total += n && Math.log2(1 + edge - edges[n - 1])));
+    const sums = edges.map((edge, n) => (total += n && room(edges[n - 1], edge)));
     const place = (sum) => MARGIN + (sum / total) * (1 - 2.5 * MARGIN);
     this.places = new Map(edges.map((edge, n) => [edge, place(sums[n])]));
   }
