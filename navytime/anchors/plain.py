@@ -1,35 +1,76 @@
-"""The times that plainly date an event: "fell on Monday", "taught from 1994 to 1999"."""
+"""What a sentence plainly says of an event's date: "fell on Monday", "lived there until 1922"."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from navytime.core.document import Time
 from navytime.links.mentions import SIGNALS, Mentions
 
-_HOLDING = {"on", "in", "at", "during", "throughout"}
+_HOLDING = {"on", "in", "at", "during", "throughout", ","}
 _RANGES = {("from", "to"), ("from", "until"), ("from", "through"), ("between", "and")}
 _RANGES |= {(signal, "-") for signal in ("from", "in", "on", "during")}
+# The shapes that each preposition leaves open.
+_UNTIL = ("?FFL", "?DFL", "D?FL")
+_BOUNDING = {
+    "until": _UNTIL,
+    "till": _UNTIL,
+    "since": ("FLDD", "FLD?", "FL?D", "F?DD", "FDD?", "FDFD"),
+    "by": ("?L?L", "DLDL"),
+    "before": ("?L?L", "DLDL"),
+    "after": ("F?F?", "FDFD"),
+}
+_SCHEDULING = {"scheduled", "set", "planned", "slated"}
 # A parser often hangs a clause's time on the nearest noun: "fined [the airline last year]".
 _LOOSE = ("nmod", "obl", "appos", "advmod", "parataxis")
 
 
-def plain_datings(mentions: Mentions) -> dict[int, tuple[int, int]]:
-    """For each plainly dated event's row, the rows of the first and last time that hold it."""
-    datings: dict[int, tuple[int, int]] = {}
-    disputed = set()
-    for first, last in _holding_times(mentions):
-        event = _dated_event(mentions, first)
-        rival, _ = datings.setdefault(event, (first, last))
-        if mentions.periods[rival] != mentions.periods[first]:
+class Dating(NamedTuple):
+    """The event has one of `shapes`; with none, it lies from the `first` time to the `last`."""
+
+    first: int
+    last: int
+    shapes: tuple[str, ...] = ()
+
+
+def plain_datings(mentions: Mentions) -> dict[int, Dating]:
+    """By the event's row. An event with two different datings is left to the classifiers."""
+    datings: dict[int, Dating] = {}
+    disputed = {-1}
+    for event, dating in _datings(mentions):
+        rival = datings.setdefault(event, dating)
+        if mentions.periods[rival.first] != mentions.periods[dating.first]:
             disputed.add(event)
-    return {event: times for event, times in datings.items() if event not in {-1, *disputed}}
+    return {event: dating for event, dating in datings.items() if event not in disputed}
+
+
+def _datings(mentions: Mentions) -> Iterator[tuple[int, Dating]]:
+    dated, signals = mentions.dated.tolist(), mentions.signals
+    range_end = -1
+    for time, following in zip(dated, [*dated[1:], -1], strict=False):
+        item, signal = mentions.items[time], signals[time]
+        if not isinstance(item, Time) or item.value == "PRESENT_REF" or time == range_end:
+            continue
+        event = _dated_event(mentions, time)
+        adjacent = following >= 0 and mentions.firsts[following] - mentions.lasts[time] == 2
+        is_stretch = item.type == "DURATION" and signal in ("over", "for", "within")
+        if adjacent and (signal, signals[following]) in _RANGES:
+            range_end = following
+            yield event, Dating(time, following)
+        elif signal in _HOLDING or signal not in SIGNALS or is_stretch:
+            yield event, Dating(time, time)
+        elif signal == "for":
+            yield _scheduled_event(mentions, time), Dating(time, time)
+        # What does not happen until Friday happens on Friday.
+        elif signal in _BOUNDING and getattr(mentions.items[event], "status", "") != "negated":
+            yield event, Dating(time, time, _BOUNDING[signal])
 
 
 def _dated_event(mentions: Mentions, time: int) -> int:
     """The event that a time hangs from, directly or through one noun; else -1."""
     host, tokens = int(mentions.hosts[time]), mentions.tokens
-    if host < 0:
-        return -1
     chain = mentions.head_chains[time]
+    if host < 0 or host == mentions.verbs_before[time]:
+        return host
     relation, steps = tokens.relations[chain[0]], chain.index(mentions.heads[host])
     through_noun = steps == 2 and tokens.tags[chain[1]][:2] == "NN" and relation != "nmod:poss"
     if relation != "conj" and (steps == 1 or (through_noun and relation.startswith(_LOOSE))):
@@ -37,14 +78,14 @@ def _dated_event(mentions: Mentions, time: int) -> int:
     return -1
 
 
-def _holding_times(mentions: Mentions) -> Iterator[tuple[int, int]]:
-    """The times, and ranges of two, that something happens in rather than before or since."""
-    dated, signals = mentions.dated.tolist(), mentions.signals
-    for time, following in zip(dated, [*dated[1:], -1], strict=False):
-        item, signal = mentions.items[time], signals[time]
-        is_now = isinstance(item, Time) and item.value == "PRESENT_REF"
-        adjacent = following >= 0 and mentions.firsts[following] - mentions.lasts[time] == 2
-        if adjacent and (signal, signals[following]) in _RANGES:
-            yield time, following
-        elif not is_now and (signal in _HOLDING or signal not in SIGNALS or signal == ","):
-            yield time, time
+def _scheduled_event(mentions: Mentions, time: int) -> int:
+    """The "hearing" of "a hearing is set for Friday"; else -1."""
+    tokens, verb = mentions.tokens, mentions.firsts[time] - 2
+    if verb < 0 or tokens.lower[verb] not in _SCHEDULING:
+        return -1
+    for row in range(time - 1, max(time - 4, -1), -1):
+        token = mentions.heads[row]
+        is_subject = tokens.heads[token] == verb and tokens.relations[token].startswith("nsubj")
+        if mentions.is_event[row] and (is_subject or tokens.heads[verb] == token):
+            return row
+    return -1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navytime.anchors import shapes
-from navytime.anchors.plain import plain_datings
+from navytime.anchors.plain import Dating, plain_datings
 from navytime.anchors.references import Beliefs, References
 from navytime.anchors.shapes import CREATION_SHAPES, OTHER, RANGE_SHAPES, SHAPES, TIME_SHAPES
 from navytime.core.document import DCT_ID, Anchor, Document, Event
@@ -108,7 +108,8 @@ def predict(classifiers: Mapping[str, MaxEnt], options: Options, explain: bool) 
         strict=True,
     ):
         owner = mentions.owners[row]
-        bounds, times = options.bounds[winner].tolist(), plain.get(row) or options.times_of(winner)
+        bounds = options.bounds[winner].tolist()
+        times = plain[row][:2] if row in plain else options.times_of(winner)
         is_stated = row in plain or any(mentions.hosts[time] == row for time in times)
         quadruple = shapes.from_ordinals(bounds)
         to_dct = quadruple.relation_to_day(options.documents[owner].dct or FAR_FUTURE)
@@ -122,20 +123,27 @@ def predict(classifiers: Mapping[str, MaxEnt], options: Options, explain: bool) 
     return [doc.with_anchors(own) for doc, own in zip(options.documents, anchors, strict=True)]
 
 
-def _allowed(options: Options, plain: Mapping[int, tuple[int, int]]) -> NDArray[np.bool_]:
-    """The candidates to choose among: those inside the time that plainly dates the event."""
+def _allowed(options: Options, plain: Mapping[int, Dating]) -> NDArray[np.bool_]:
+    """The candidates to choose among: those that say what the sentence plainly does, if any."""
     mentions = options.mentions
-    limits = np.zeros((len(mentions), 2), dtype=np.intp)
-    for event, (first, last) in plain.items():
-        limits[event] = mentions.days[first, 1], mentions.days[last, 2]
-    earliest, latest = limits[mentions.events][options.events].T
-    inside = earliest > 0
-    bounds = options.bounds[inside]
-    inside[inside] = (bounds.min(axis=1) >= earliest[inside]) & (
-        bounds.max(axis=1) <= latest[inside]
+    limits = np.zeros((len(mentions), 3), dtype=np.intp)
+    named = np.zeros((len(mentions), len(SHAPES)), dtype=bool)
+    for event, (first, last, own) in plain.items():
+        limits[event] = mentions.days[first, 1], mentions.days[last, 2], first if own else -1
+        named[event, list(map(SHAPES.index, own))] = True
+    fitting = (limits[mentions.events, 0] > 0)[options.events]
+    events, bounds = mentions.events[options.events[fitting]], options.bounds[fitting]
+    earliest, latest, time = limits[events].T
+    targets = np.append(options.tables[1].targets, -1)[
+        np.where(options.kinds == 1, options.rows, -1)
+    ]
+    fitting[fitting] = np.where(
+        time < 0,
+        (bounds.min(axis=1) >= earliest) & (bounds.max(axis=1) <= latest),
+        named[events, options.shapes[fitting]] & (targets[fitting] == time),
     )
-    is_free = np.bincount(options.events, inside) == 0
-    return np.asarray(inside | (is_free[options.events] & (options.shapes != SHAPES.index(OTHER))))
+    is_free = np.bincount(options.events, fitting) == 0
+    return np.asarray(fitting | (is_free[options.events] & (options.shapes != SHAPES.index(OTHER))))
 
 
 def _winners(

@@ -14,7 +14,7 @@ Keys = NDArray[np.uint64]
 NOTHING = "<none>"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Column:
     """A value for each row, as codes into `values`, whose hashes are `keys`.
 
@@ -63,7 +63,7 @@ class Column:
     def take(self, rows: Indices) -> "Column":
         """The column for a table whose rows are `rows` of this one. Row -1 has nothing."""
         if self.offsets is None:
-            return Column(self.values, self.keys, np.where(rows < 0, 0, self.codes[rows]))
+            return Column(self.values, self.keys, self.codes[rows] * (rows >= 0))
         sizes = np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows])
         _, places = expand(self.offsets[rows], sizes)
         offsets = np.concatenate([[0], np.cumsum(sizes)])

@@ -110,6 +110,8 @@ class MaxEnt:
 
     def scores(self, table: Table) -> Floats:
         """A row for each of `table`'s and a column for each label, before the softmax."""
+        if not len(table):
+            return self.weights_[:0]
         return np.asarray(self.vocabulary_.matrix(table) @ self.weights_[:-1] + self.weights_[-1])
 
     def predict(self, table: Table) -> dict[str, Distribution]:

@@ -4,9 +4,10 @@ A template joins column names with `+`, as in `prev.word + word`. A feature is a
 one value for each name. It is known by a 64-bit hash, and its readable name is kept beside it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress
 from typing import NamedTuple
 
@@ -23,8 +24,9 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-def parts(template: str) -> list[str]:
-    return [part.strip() for part in template.split("+")]
+@cache
+def parts(template: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in template.split("+"))
 
 
 class _Firings(NamedTuple):
@@ -36,9 +38,17 @@ class _Firings(NamedTuple):
     codes: list[Indices]
 
 
+def _mix(keys: Keys, values: Keys) -> Keys:
+    return np.asarray((keys ^ (keys >> _HALF) ^ values) * _MIXER)
+
+
+def _seeds(templates: Iterable[str]) -> Keys:
+    return np.array([xxh3_64_intdigest(own.encode()) for own in templates], dtype=np.uint64)
+
+
 def _fire(template: str, table: Table) -> _Firings:
     rows, amounts = np.arange(len(table)), np.ones(len(table), dtype=np.float32)
-    keys = np.full(len(table), xxh3_64_intdigest(template.encode()), dtype=np.uint64)
+    keys = _seeds([template]).repeat(len(table))
     codes: list[Indices] = []
     in_bag = False
     for name in parts(template):
@@ -50,8 +60,17 @@ def _fire(template: str, table: Table) -> _Firings:
         if column.amounts is not None:
             amounts = amounts * column.amounts
         codes.append(column.codes)
-        keys = (keys ^ (keys >> _HALF) ^ column.keys[column.codes]) * _MIXER
+        keys = _mix(keys, column.keys[column.codes])
     return _Firings(rows, keys, amounts, codes)
+
+
+def _fire_together(templates: Sequence[str], table: Table) -> _Firings:
+    """Templates of one length and without bags, in a few array operations for them all."""
+    keys = _seeds(templates)[:, None]
+    for names in zip(*map(parts, templates), strict=True):
+        keys = _mix(keys, np.array([own.keys[own.codes] for own in map(table.column, names)]))
+    rows = np.arange(keys.size) % len(table)
+    return _Firings(rows, keys.ravel(), np.ones(keys.size, dtype=np.float32), [])
 
 
 @dataclass(frozen=True)
@@ -89,12 +108,17 @@ class Vocabulary:
         shape = (len(table), len(self.keys))
         if 0 in shape:
             return coo_array(shape, dtype=np.float32)
-        firings = [_fire(template, table)[:3] for template in self.templates]
-        rows, keys, amounts = map(np.concatenate, zip(*firings, strict=True))
+        firings, by_length = [], defaultdict(list)
+        for template in self.templates:
+            if all(table.column(name).offsets is None for name in parts(template)):
+                by_length[len(parts(template))].append(template)
+            else:
+                firings.append(_fire(template, table))
+        firings += [_fire_together(templates, table) for templates in by_length.values()]
+        rows, keys, amounts = map(np.concatenate, zip(*(own[:3] for own in firings), strict=True))
         columns = self._find(keys)
         known = self.keys[columns] == keys
-        at = rows[known].astype(np.int32), columns[known].astype(np.int32)
-        return coo_array((amounts[known], at), shape=shape)
+        return coo_array((amounts[known], (rows[known].astype(np.int32), columns[known])), shape)
 
     def select(self, kept: NDArray[np.bool_]) -> "Vocabulary":
         return Vocabulary(self.templates, self.keys[kept], _packed(compress(self.names, kept)))

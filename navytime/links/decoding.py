@@ -43,13 +43,21 @@ def choose_independent(
 
 
 def choose_consistent(
-    documents: Sequence[Document], proposals: Proposals, threshold: float
+    documents: Sequence[Document],
+    proposals: Proposals,
+    threshold: float,
+    calibration: Sequence[Sequence[float]],
 ) -> list[Document]:
     """The most probable links first, skipping each that the story so far rules out."""
     pairs, (labels, probabilities) = proposals.pairs, proposals.relations
-    confidences = probabilities * proposals.linked[:, None]
+    # A link is wrong if one of its events is. The last row is the creation time's.
+    found = np.array([*(getattr(item, "confidence", 1) for item in pairs.mentions.items), 1])
+    linked = proposals.linked * found[pairs.sources] * found[pairs.targets]
+    confidences = probabilities * linked[:, None]
     rows, columns = np.nonzero((confidences >= threshold) & (confidences > 0))
     order = np.argsort(-confidences[rows, columns], kind="stable")
+    stated, true = np.transpose(calibration)
+    confidences = np.interp(confidences, stated, true)
     stories = [Story(document) for document in documents]
     ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
     chosen: dict[int, tuple[int, str, float]] = {}

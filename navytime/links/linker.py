@@ -27,8 +27,9 @@ class Linker:
     A link is dropped if its confidence is below `threshold`. In the `independent` decoding, that
     is its label's probability. In the `consistent` one it is that times the pair's, and a link
     that contradicts a better one, a time's value or an anchor gives way to its next label.
-    `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS. A silver document counts
-    `silver_weight` times as much as a gold one.
+    `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS.
+    `calibration` maps the consistent confidences, by straight lines between its points, to how
+    often such links are right.
     """
 
     table = Pairs
@@ -42,12 +43,12 @@ class Linker:
         threshold: float = 0.3,
         decode: str = "independent",
         merge_synonyms: bool = False,
-        silver_weight: float = 0.0,
+        calibration: Sequence[Sequence[float]] = ((0, 0), (1, 1)),
     ) -> None:
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
         self.decode, self.merge_synonyms = decode, merge_synonyms
-        self.silver_weight = silver_weight
+        self.calibration = calibration
         check_choice("decode", decode, ("independent", "consistent"))
         for kind, method in identify.items():
             check_choice("a kind of pair", kind, KINDS)
@@ -55,22 +56,19 @@ class Linker:
             if method == "learned" and f"identify_{kind}" not in classifiers:
                 raise UsageError(f"the recipe has no classifier identify_{kind}")
 
-    def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
-        documents = [document for document in documents if document.links]
-        mentions = Mentions([*documents, *(silver if self.silver_weight and documents else ())])
-        importance = np.where(mentions.owners < len(documents), 1, np.float32(self.silver_weight))
+    def fit(self, documents: Sequence[Document]) -> Self:
+        mentions = Mentions([document for document in documents if document.links])
         gold, relations = linked_pairs(mentions)
         labels = [self._label_for(relation) for relation in relations]
         for labeler, rows in self._labelers(gold):
-            answers = [labels[row] for row in rows]
-            labeler.fit(gold.select(rows), {"relation": answers}, importance[gold.sources[rows]])
+            labeler.fit(gold.select(rows), {"relation": [labels[row] for row in rows]})
         linked = {pair for pair, label in zip(gold.rows, labels, strict=True) if label}
         candidates = all_candidates(mentions)
         for index, kind in enumerate(KINDS):
             if identifier := self.classifiers.get(f"identify_{kind}"):
                 pairs = candidates.select(candidates.kinds == index)
                 answers = ["linked" if pair in linked else "unlinked" for pair in pairs.rows]
-                identifier.fit(pairs, {"link": answers}, importance[pairs.sources])
+                identifier.fit(pairs, {"link": answers})
         return self
 
     def _label_for(self, relation: str) -> str | None:
@@ -101,7 +99,9 @@ class Linker:
     def choose(self, documents: Sequence[Document], proposals: Proposals) -> list[Document]:
         """Give `documents` their links, in agreement with any anchors that they have."""
         if self.decode == "consistent":
-            return decoding.choose_consistent(documents, proposals, self.threshold)
+            return decoding.choose_consistent(
+                documents, proposals, self.threshold, self.calibration
+            )
         return decoding.choose_independent(documents, proposals, self.threshold)
 
     def label(self, documents: Sequence[Document], *, anchored: bool = False) -> list[Document]:

@@ -79,11 +79,32 @@ class Mentions(Table):
         return np.array([row for *_, row in main.values()], dtype=np.intp)
 
     @cached_property
-    def hosts(self) -> Indices:
-        """For each mention, the nearest event above it in the dependency tree, or -1."""
+    def _events_by_token(self) -> Indices:
+        """The event's row at each token, or -1; and -1 at the token -1."""
         rows = np.full(len(self.tokens) + 1, -1)
         rows[self.heads[self.events]] = self.events
-        return np.asarray(rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]])
+        return rows
+
+    @cached_property
+    def verbs_before(self) -> Indices:
+        """For each time, the event whose verb it follows, as in "said (on) Friday"; else -1."""
+        previous = np.append(self.tokens.shifted(-1), -1)
+        tokens = previous[self.firsts]
+        is_on = self.tokens.has("word", "on") & self.tokens.has("tag", "IN")
+        tokens = np.where(is_on[tokens], previous[tokens], tokens)
+        follows = self.tokens.has("tag", "VBD", "VBZ")[tokens] & ~self.is_event
+        return np.where(follows, self._events_by_token[tokens], -1)
+
+    @cached_property
+    def hosts(self) -> Indices:
+        """For each mention, the nearest event above it in the dependency tree, or -1.
+
+        Parsers often give the "Friday" of "said Friday it would close" to the wrong verb.
+        """
+        rows = self._events_by_token
+        above = rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]]
+        is_weekday = self.tokens.has("word", *_WEEKDAYS)[self.lasts]
+        return np.where(is_weekday & (self.verbs_before >= 0), self.verbs_before, above)
 
     @cached_property
     def own_times(self) -> Indices:

@@ -116,7 +116,9 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
         # Headlines, which have no full stop, tell the past in the present tense.
         headline = page.words[page.sentence_of(token)[-1]][-1].isalnum() and not helpers
         return Lean.NONE if headline else Lean.FUTURE if is_root else Lean.LIKELY_FUTURE
-    if tag == "VBN":
+    # The participle of "will stay closed" has the tense of the verb before it.
+    follows_verb = page.heads[token] == token - 1 and page.parse.tags[token - 1][:2] == "VB"
+    if tag == "VBN" and (is_root or not follows_verb):
         return Lean.PAST if is_root else Lean.LIKELY_PAST
     return Lean.FUTURE if tag == "VB" and is_root else None
 

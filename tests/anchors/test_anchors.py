@@ -106,6 +106,41 @@ def test_without_a_creation_date_only_the_texts_dates_are_used(model):
     assert (anchors["opened"].to_dct, anchors["close"].to_dct) == ("before", "after")
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        (
+            "It said on Tuesday it would cut jobs by the end of the year.",
+            "said",
+            ["2024-10-15"] * 4,
+        ),
+        (
+            "It said on Tuesday it would cut jobs by the end of the year.",
+            "cut",
+            [..., ..., ..., "2024-12-31"],
+        ),
+        ("She lived by the sea until 1922.", "lived", [None, ..., "1922-01-01", "1922-12-31"]),
+        (
+            "The factory will stay closed until March.",
+            "closed",
+            [..., ..., "2025-03-01", "2025-03-31"],
+        ),
+        ("The firm has struggled since 2022.", "struggled", ["2022-01-01", ..., ..., ...]),
+        ("A hearing is scheduled for November 12.", "hearing", ["2024-11-12"] * 4),
+        (
+            "Sales have doubled over the past six months.",
+            "doubled",
+            ["2024-04-15", ..., ..., "2024-10-15"],
+        ),
+    ],
+)
+def test_prepositions_bound_an_event(annotator, text, word, expected):
+    anchor = next(e.anchor for e in annotator(text, "2024-10-15").events if e.text == word)
+    bounds = zip((*anchor.begin, *anchor.end), expected, strict=True)
+    assert [... if wanted is ... else day and str(day) for day, wanted in bounds] == expected
+    assert anchor.basis == "stated"
+
+
 def test_an_undated_event_is_only_assumed(annotator):
     anchor = annotator("The firm will hire staff.", "2024-05-09").events[0].anchor
     assert (write_tanchor(anchor.quadruple), anchor.basis) == ("after 2024-05-09", "assumed")
