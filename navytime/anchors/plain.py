@@ -6,9 +6,9 @@ from typing import NamedTuple
 from navytime.core.document import Time
 from navytime.links.mentions import SIGNALS, Mentions
 
-_HOLDING = {"on", "in", "at", "during", "throughout", ","}
-_RANGES = {("from", "to"), ("from", "until"), ("from", "through"), ("between", "and")}
-_RANGES |= {(signal, "-") for signal in ("from", "in", "on", "during")}
+# What stands before a time that holds the event. The empty word is "no preposition".
+_HOLDING = {"", "on", "in", "at", "during", "throughout", "around", "about"}
+_RANGE_OPENERS, _RANGE_JOINS = _HOLDING | {"from"}, {"to", "until", "till", "through", "-"}
 # The shapes that each preposition leaves open.
 _UNTIL = ("?FFL", "?DFL", "D?FL")
 _BOUNDING = {
@@ -18,6 +18,7 @@ _BOUNDING = {
     "by": ("?L?L", "DLDL"),
     "before": ("?L?L", "DLDL"),
     "after": ("F?F?", "FDFD"),
+    **dict.fromkeys(("starting", "beginning"), ("F?F?", "FFL?", "FLD?", "FLDD")),
 }
 _SCHEDULING = {"scheduled", "set", "planned", "slated"}
 # A parser often hangs a clause's time on the nearest noun: "fined [the airline last year]".
@@ -44,25 +45,38 @@ def plain_datings(mentions: Mentions) -> dict[int, Dating]:
 
 
 def _datings(mentions: Mentions) -> Iterator[tuple[int, Dating]]:
-    dated, signals = mentions.dated.tolist(), mentions.signals
-    range_end = -1
+    dated, range_end = mentions.dated.tolist(), -1
     for time, following in zip(dated, [*dated[1:], -1], strict=False):
-        item, signal = mentions.items[time], signals[time]
+        item, signal = mentions.items[time], _preposition(mentions, time)
         if not isinstance(item, Time) or item.value == "PRESENT_REF" or time == range_end:
             continue
         event = _dated_event(mentions, time)
         adjacent = following >= 0 and mentions.firsts[following] - mentions.lasts[time] == 2
         is_stretch = item.type == "DURATION" and signal in ("over", "for", "within")
-        if adjacent and (signal, signals[following]) in _RANGES:
+        join = _preposition(mentions, following) if adjacent else ""
+        if (signal in _RANGE_OPENERS and join in _RANGE_JOINS) or (signal, join) == (
+            "between",
+            "and",
+        ):
             range_end = following
             yield event, Dating(time, following)
-        elif signal in _HOLDING or signal not in SIGNALS or is_stretch:
+        elif signal in _HOLDING or is_stretch:
             yield event, Dating(time, time)
         elif signal == "for":
             yield _scheduled_event(mentions, time), Dating(time, time)
         # What does not happen until Friday happens on Friday.
         elif signal in _BOUNDING and getattr(mentions.items[event], "status", "") != "negated":
             yield event, Dating(time, time, _BOUNDING[signal])
+
+
+def _preposition(mentions: Mentions, time: int) -> str:
+    """The word before a time if it relates the time to something, else the empty word."""
+    word = mentions.tokens.lower[mentions.firsts[time] - 1]
+    signal = mentions.signals[time]
+    is_relating = (
+        signal in SIGNALS - {","} or signal == "I" or (signal == "V" and word in _BOUNDING)
+    )
+    return word if is_relating else ""
 
 
 def _dated_event(mentions: Mentions, time: int) -> int:

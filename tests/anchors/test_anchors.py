@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 import navytime
 from navytime.anchors.anchorer import SOURCES, oracle
 from navytime.anchors.engine import Clue, apply_clues
+from navytime.anchors.plain import plain_datings
 from navytime.core.periods import Period, period_of
 from navytime.core.quadruple import SR_LABELS
 from navytime.corpora import load_corpus
 from navytime.experiments.scores import score
 from navytime.formats.tanchor import write_tanchor
+from navytime.links.mentions import Mentions
 
 # Model-labelled sentences in which the event's whole quadruple must lie within two days.
 PLAINLY_DATED = list(
@@ -126,6 +128,12 @@ def test_without_a_creation_date_only_the_texts_dates_are_used(model):
             [..., ..., "2025-03-01", "2025-03-31"],
         ),
         ("The firm has struggled since 2022.", "struggled", ["2022-01-01", ..., ..., ...]),
+        ("The ban ran Monday through Thursday last week.", "ran", [..., ..., ..., "2024-10-10"]),
+        (
+            "The ban lasted March 4 through March 8.",
+            "lasted",
+            ["2024-03-04", ..., ..., "2024-03-08"],
+        ),
         ("A hearing is scheduled for November 12.", "hearing", ["2024-11-12"] * 4),
         (
             "Sales have doubled over the past six months.",
@@ -139,6 +147,14 @@ def test_prepositions_bound_an_event(annotator, text, word, expected):
     bounds = zip((*anchor.begin, *anchor.end), expected, strict=True)
     assert [... if wanted is ... else day and str(day) for day, wanted in bounds] == expected
     assert anchor.basis == "stated"
+
+
+@pytest.mark.parametrize("preposition", ["beyond", "into", "despite", "against"])
+def test_other_prepositions_do_not_put_an_event_inside_a_time(annotator, preposition):
+    documents = annotator.pipe(
+        [f"It will grow {own} 2030." for own in ("in", preposition)], dct="2024-10-15"
+    )
+    assert [len(plain_datings(Mentions([document]))) for document in documents] == [1, 0]
 
 
 def test_an_undated_event_is_only_assumed(annotator):

@@ -52,7 +52,8 @@ def _from_day(duration: Duration, direction: int, day: Date) -> Date | None:
     return op.offset(day, duration, direction) if in_days and plain else None
 
 
-@rule("date", "{duration} {direction}")
+# "A week earlier than planned" compares, and dates nothing.
+@rule("date", "{duration} {direction}", only_if=lambda mention: mention.after() != "than")
 def duration_away(duration: Duration, direction: Pointer) -> Date | None:
     return op.away(duration, *direction) if _is_exact(duration) else None
 
