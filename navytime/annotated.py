@@ -71,9 +71,12 @@ def write(
     """Write one file, in the format that its ending names. For the `filters`, see `Selection`."""
     chosen = FORMATS[format_name(format, Path(path).suffix)]
     selection = Selection(**filters)
-    if not chosen.holds_many and len(documents := list(documents)) != 1:
-        raise UsageError(f"a TimeML file holds one document; got {len(documents)}")
-    write_whole(Path(path), chosen.write(map(selection.apply, documents)))
+    if not chosen.holds_many:
+        documents = list(documents)
+        if len(documents) != 1:
+            raise UsageError(f"a TimeML file holds one document; got {len(documents)}")
+    pieces = chosen.write(map(selection.apply, documents), filtered=bool(selection))
+    write_whole(Path(path), pieces)
 
 
 def to_frame(documents: Iterable[Document], **filters: Any) -> "DataFrame":

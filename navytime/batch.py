@@ -22,22 +22,13 @@ from navytime.formats.inputs import STDIN, Entry, files_in, kind_of, read_entrie
 from navytime.formats.outputs import Format, is_stream, write_whole
 from navytime.formats.records import Columns
 from navytime.formats.selection import Selection
-from navytime.journal import Journal
+from navytime.journal import ENDING, Journal
 from navytime.pipeline import Annotator, Item, Options
 
 _DCT_SOURCES = {"document": "the document", "option": "--dct", "dateline": "a dateline"}
+_SETTINGS = ("model", "parser", "day_first", "fiscal_year_start")
 # Any of these asks for saved JSON to be annotated afresh.
-_MODEL_OPTIONS = (
-    "model",
-    "parser",
-    "dct",
-    "given",
-    "anchors_from",
-    "only",
-    "explain",
-    "day_first",
-    "fiscal_year_start",
-)
+_MODEL_OPTIONS = (*_SETTINGS, "dct", "given", "anchors_from", "only", "explain")
 # These may change between a run and its resumption. The inputs are compared apart.
 _FREE_OPTIONS = ("inputs", "output", "resume", "jobs", "scheduler")
 
@@ -54,12 +45,51 @@ class Result(NamedTuple):
     kept_events: int = 0
 
 
+class Tally:
+    """Counts the results, and says what is worth saying about them."""
+
+    def __init__(self) -> None:
+        self.written = self.failed = self.saved = self.events = self.kept_events = 0
+        self.dct_sources: Counter[str | None] = Counter()
+
+    @property
+    def done(self) -> int:
+        return self.written + self.failed
+
+    def add(self, result: Result) -> None:
+        if result.remark:
+            note(result.remark)
+        if result.name is None:
+            self.failed += 1
+            return
+        self.written += 1
+        self.saved += result.was_saved
+        self.dct_sources[result.dct_source] += not result.was_saved
+        self.events += result.events
+        self.kept_events += result.kept_events
+
+    def summarise(self, *, filtered: bool) -> None:
+        counts = self.dct_sources
+        taken = [f"{counts[key]} from {name}" for key, name in _DCT_SOURCES.items() if counts[key]]
+        if taken:
+            note(f"creation date: {', '.join(taken)}")
+        if counts[None]:
+            note(
+                f"no creation date for {counts[None]} of {self.written} documents, so times "
+                'such as "Friday" stay unresolved there; give one with --dct or --date-column'
+            )
+        if self.saved:
+            note(f"kept the annotations of {self.saved} saved documents; --model redoes them")
+        if filtered and self.written:
+            note(f"the filters kept {self.kept_events} of {self.events} events")
+
+
 class Batch:
     """Checks the call when it is made, so that a wrong one writes nothing."""
 
     def __init__(self, options: Namespace) -> None:
         self.options = options
-        self.counts: Counter[str | None] = Counter()
+        self.tally = Tally()
         self.columns = Columns(
             text=options.text_column,
             date=options.date_column,
@@ -84,9 +114,8 @@ class Batch:
         )
         if self.selection and options.only:
             raise UsageError("the filters choose among events, so they cannot go with --only times")
-        named = ("model", "parser", "day_first", "fiscal_year_start")
         self.annotator = Annotator(
-            **{name: own for name in named if (own := getattr(options, name)) is not None}
+            **{name: own for name in _SETTINGS if (own := getattr(options, name)) is not None}
         )
         self.keeps_saved = all(getattr(options, name) is None for name in _MODEL_OPTIONS)
         self.destination = Destination(
@@ -103,10 +132,15 @@ class Batch:
         if path := self.destination.journal:
             self._run_with_journal(path)
         else:
-            results = filter(self._count, self._results())
-            self.destination.write(self.destination.format.join(result.part for result in results))
-        self._summarise()
-        return FAILED if self.counts["failed"] else 0
+            self.destination.write(self.destination.format.join(self._parts()))
+        self.tally.summarise(filtered=bool(self.selection))
+        return FAILED if self.tally.failed else 0
+
+    def _parts(self) -> Iterator[Any]:
+        for result in self._results():
+            self.tally.add(result)
+            if result.name is not None:
+                yield result.part
 
     def _run_with_journal(self, path: Path) -> None:
         resume = self.options.resume and path.exists()
@@ -114,14 +148,14 @@ class Batch:
             note(f"starting again; --resume would have finished the run in {path}")
         with closing(Journal(path, self._description(), resume=resume)) as journal:
             for stored in journal.items():
-                self._count(Result(*stored))
+                self.tally.add(Result(*stored))
             if resume:
-                note(f"resuming after {self._done} documents")
+                note(f"resuming after {self.tally.done} documents")
             try:
                 self._work(journal)
             except BaseException as error:
-                if self._done and not isinstance(error, UsageError):
-                    note(f"stopped after {self._done} documents; add --resume to go on from there")
+                if self.tally.done and not isinstance(error, UsageError):
+                    note(f"stopped after {self.tally.done} documents; add --resume to go on")
                 elif not resume:
                     journal.remove()
                 if isinstance(error, OSError):
@@ -131,15 +165,15 @@ class Batch:
 
     def _work(self, journal: Journal) -> None:
         destination, join = self.destination, self.destination.format.join
-        for result in self._results(self._done):
+        for result in self._results(self.tally.done):
             if destination.is_folder and result.name is not None:
                 write_whole(destination.file_for(result.name), join([result.part]))
             journal.add(result._replace(part=None) if destination.is_folder else result)
-            self._count(result)
-        if not destination.is_folder and (self.counts["written"] or not self.counts["failed"]):
+            self.tally.add(result)
+        if not destination.is_folder and (self.tally.written or not self.tally.failed):
             results = (Result(*stored) for stored in journal.items())
             parts = (result.part for result in results if result.name is not None)
-            destination.write(join(parts), is_complete=not self.counts["failed"])
+            destination.write(join(parts), is_complete=not self.tally.failed)
 
     def _results(self, skip: int = 0) -> Iterator[Result]:
         options = self.options
@@ -154,9 +188,10 @@ class Batch:
         """An empty folder stands for itself, to be reported in its turn."""
         if path == STDIN or not path.is_dir():
             return [path]
-        return [file for file in files_in(path) if not self.destination.is_own(file, path)] or [
-            path
-        ]
+        files = [file for file in files_in(path) if file.suffix != ENDING]
+        if self.options.resume:
+            files = [file for file in files if not self.destination.is_unfinished(file)]
+        return files or [path]
 
     def _read(self, file: Path) -> Iterable[Item]:
         if file != STDIN and file.is_dir():
@@ -202,7 +237,7 @@ class Batch:
         if must_claim:
             self.destination.claim(entry.name, entry.place)
         if entry.is_saved and not self.keeps_saved:
-            # A date that came from an option or a dateline is settled again.
+            # --dct outranks a date that came from an earlier --dct or from a dateline.
             own = document.dct if document.dct_source == "document" or not self.how.dct else None
             return entry._replace(is_saved=False, document=replace(document, dct=own))
         return entry
@@ -226,37 +261,6 @@ class Batch:
             },
         }
 
-    @property
-    def _done(self) -> int:
-        return self.counts["written"] + self.counts["failed"]
-
-    def _count(self, result: Result) -> bool:
-        """Take note of a result, and say whether there is something to write."""
-        if result.remark:
-            note(result.remark)
-        if result.name is None:
-            self.counts["failed"] += 1
-            return False
-        self.counts["saved" if result.was_saved else result.dct_source] += 1
-        self.counts.update(written=1, events=result.events, kept_events=result.kept_events)
-        return True
-
-    def _summarise(self) -> None:
-        counts = self.counts
-        if taken := [
-            f"{counts[key]} from {name}" for key, name in _DCT_SOURCES.items() if counts[key]
-        ]:
-            note(f"creation date: {', '.join(taken)}")
-        if counts[None]:
-            note(
-                f"no creation date for {counts[None]} of {counts['written']} documents, so times "
-                'such as "Friday" stay unresolved there; give one with --dct or --date-column'
-            )
-        if counts["saved"]:
-            note(f"kept the annotations of {counts['saved']} saved documents; --model redoes them")
-        if self.selection and counts["written"]:
-            note(f"the filters kept {counts['kept_events']} of {counts['events']} events")
-
 
 def _result(selection: Selection, format: Format, day_first: bool | None, entry: Entry) -> Result:
     """Runs in the worker, so that the parent process only reads and writes."""
@@ -267,9 +271,8 @@ def _result(selection: Selection, format: Format, day_first: bool | None, entry:
             remark = f"{document.id}: its dateline says {stated}; using --dct {document.dct}"
     chosen = selection.apply(document)
     counts = len(document.events), len(chosen.events)
-    return Result(
-        remark, entry.name, format.render(chosen), document.dct_source, entry.is_saved, *counts
-    )
+    part = format.part(chosen, filtered=bool(selection))
+    return Result(remark, entry.name, part, document.dct_source, entry.is_saved, *counts)
 
 
 def _reads_once(file: Path) -> bool:

@@ -48,13 +48,10 @@ class Destination:
     def holds_many(self) -> bool:
         return self.path is None or self.is_folder or self.format.holds_many
 
-    def is_own(self, file: Path, folder: Path) -> bool:
-        """Whether a file found in the input `folder` is there because an earlier run wrote it."""
-        if self.path and self.is_folder and self.path.resolve() != folder.resolve():
-            inside = self.path.resolve().is_relative_to(folder.resolve())
-            if inside and file.resolve().parent == self.path.resolve():
-                return True
-        return file.suffix == ENDING
+    def is_unfinished(self, file: Path) -> bool:
+        """Whether `file` looks like part of this output folder, left by an interrupted run."""
+        journal = self.journal if self.is_folder and file.suffix == self.format.endings[0] else None
+        return bool(journal and journal.exists() and file.parent.samefile(journal.parent))
 
     def protect(self, inputs: Iterable[Path]) -> None:
         self._inputs = set(map(_identity, inputs)) - {None}

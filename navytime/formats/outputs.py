@@ -29,8 +29,13 @@ class Format(NamedTuple):
     endings: tuple[str, ...]
     holds_many: bool = True
 
-    def write(self, documents: Iterable[Document]) -> Iterator[str]:
-        return self.join(map(self.render, documents))
+    def part(self, document: Document, *, filtered: bool = False) -> Any:
+        # A filtered page is made to be passed on, so it holds no text that it does not need.
+        is_unwanted = filtered and not document.events and self.join is to_page
+        return None if is_unwanted else self.render(document)
+
+    def write(self, documents: Iterable[Document], *, filtered: bool = False) -> Iterator[str]:
+        return self.join(self.part(document, filtered=filtered) for document in documents)
 
 
 def _json_line(document: Document) -> str:

@@ -35,9 +35,9 @@ def page_part(document: Document) -> tuple[Sheet, dict[str, Any]]:
     }
 
 
-def to_page(parts: Iterable[Sequence[Any]]) -> Iterator[str]:
+def to_page(parts: Iterable[Sequence[Any] | None]) -> Iterator[str]:
     sheets, documents = [], []
-    for stored, shown in parts:
+    for stored, shown in filter(None, parts):
         sheets.append(sheet := Sheet.restore(stored))
         documents.append({"id": sheet.source, "columns": sheet.columns, **shown})
     rows = [(*_shown(row), mentions) for row, mentions in merge(sheets)]

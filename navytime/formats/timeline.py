@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from xxhash import xxh3_64_hexdigest
 
@@ -73,7 +74,8 @@ class Line(NamedTuple):
 
 def one_line(text: str) -> str:
     """`text` as it can be shown safely in a terminal."""
-    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
+    printable = text if text.isprintable() else _CONTROLS.sub(" ", text)
+    return " ".join(normalize("NFC", printable).split())
 
 
 def to_sheet(document: Document) -> Sheet:

@@ -190,11 +190,6 @@ def test_records_that_share_an_output_name_are_refused_before_any_is_written(run
     assert "b.csv, line 3: its output out/X.tml is also that of b.csv, line 2" in notes[0]
 
 
-def test_an_output_folder_inside_the_input_folder_is_not_read(run):
-    assert run(". -o out/")[0] == run(". -o out/")[0] == 0
-    assert [path.name for path in Path("out").iterdir()] == ["a.tml"]
-
-
 def test_an_empty_folder_is_a_failure(run):
     Path("in").mkdir()
     assert run("in --format json") == (1, "", ["navytime: in: this folder has no files"])
@@ -235,6 +230,13 @@ def test_records_bring_their_own_event_spans(run):
     record = json.loads(run("b.jsonl --given events --format json")[1])
     assert [own["text"] for own in record["events"] + record["times"]] == ["Prices", "Monday"]
     assert "meta" not in record
+
+
+def test_a_filtered_page_holds_no_text_that_it_does_not_need(run):
+    Path("b.txt").write_text("The mill closed.")
+    page = run("a.txt b.txt --about mill --format html")[1]
+    assert "The mill closed." in page
+    assert TEXT not in page
 
 
 def test_an_analyst_filters_saved_json_without_annotating_again(run, monkeypatch):

@@ -24,13 +24,13 @@ STALLING = """
 import sys, time
 from navytime import annotate, batch
 
-count = batch.Batch._count
-def stall(self, result):
-    count(self, result)
-    if self._done == 5:
+add = batch.Tally.add
+def stall(tally, result):
+    add(tally, result)
+    if tally.done == 5:
         print(flush=True)
         time.sleep(100)
-batch.Batch._count = stall
+batch.Tally.add = stall
 sys.exit(annotate.main())
 """
 
@@ -162,6 +162,12 @@ def test_resume_refuses_a_changed_run(run, news, changed):
     code, _, (note,) = run(f"{arguments} --resume")
     assert (code, Path("out.json.unfinished").read_bytes()) == (2, journal)
     assert f"the {changed} changed" in note
+
+
+def test_resume_into_a_folder_inside_the_input_folder(run, news):
+    interrupt(run, ". -o out/")
+    assert "navytime: resuming after 5 documents" in run(". -o out/ --resume")[2]
+    assert len(contents("out")) == 12
 
 
 def test_without_resume_a_run_starts_again(run, news):
