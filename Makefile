@@ -4,16 +4,23 @@ VENV ?= .venv
 TEACHER ?= en_core_web_md
 RECIPE ?= default
 JOBS ?= 2
+PARSER ?= builtin
+TORCH ?= torch
 PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
 READY = $(VENV)/.installed
 
-.PHONY: demo test lint train parser wordnet bench cv papers results
+.PHONY: demo test lint train parser wordnet bench cv papers neural results extras
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
 	$(PY) -m pip install --quiet --editable ".[dev]"
 	touch $@
+
+# Adds Stanza and PyTorch to VENV. TORCH is what pip is asked for first, such as a CPU build.
+extras: $(READY)
+	$(PY) -m pip install --quiet $(TORCH)
+	$(PY) -m pip install --quiet --editable ".[neural,stanza]"
 
 demo: $(READY)
 	$(PY) -m navytime.annotate examples/raw.txt --format table
@@ -27,8 +34,8 @@ lint: $(READY)
 	$(PY) -m mypy
 
 train: $(READY)
-	$(PY) -m navytime.train --recipe paper -o models/paper
-	$(PY) -m navytime.train --recipe default -o models/default
+	$(PY) -m navytime.train --recipe paper --parser $(PARSER) -o models/paper
+	$(PY) -m navytime.train --recipe default --parser $(PARSER) -o models/default
 
 # Run `make train` afterwards: the classifiers learn from the parser's output.
 parser: $(READY)
@@ -47,10 +54,16 @@ cv: $(READY)
 papers: $(READY)
 	$(REPORT) papers --jobs $(JOBS) -o reports/papers $(REPORT_FLAGS)
 
+# The attention LSTM's tables, which `papers` includes after `make extras`.
+neural: $(READY)
+	$(REPORT) neural -o reports/neural $(REPORT_FLAGS)
+
+# Needs `make extras`.
 # Scores the shipped models, so run `make train` first if the code or a recipe has changed.
 results: $(READY)
 	$(REPORT) records --with-cv --fold-by story --jobs $(JOBS) -o reports/records
 	$(REPORT) cv --recipe default --fold-by story --jobs $(JOBS) -o reports/stories-default
 	$(REPORT) cv --recipe paper --jobs $(JOBS) -o reports/cv-paper
 	$(REPORT) papers --jobs $(JOBS) -o reports/papers
+	$(REPORT) neural -o reports/neural
 	$(REPORT) page docs/results.md

@@ -46,6 +46,11 @@ class Model:
             for name, classifier in getattr(self, stage).classifiers.items()
         }
 
+    @property
+    def networks(self) -> dict[str, store.Network]:
+        """The LSTMs, if the recipe has them in place of the SR classifiers."""
+        return {f"anchors.{name}": own for name, own in self.anchors.networks.items()}
+
     def fit(
         self,
         documents: Sequence[Document],
@@ -61,7 +66,7 @@ class Model:
             raise InputError("nothing to learn from: the training documents mark no events")
         aids: dict[str, list[object]] = {
             "events": [silver],
-            "links": [silver],
+            "links": [],
             "anchors": [self.links, self.times],
         }
         # One thread: sums then come out the same on any number of cores.
@@ -69,6 +74,12 @@ class Model:
             for stage in stages:
                 progress(stage)
                 getattr(self, stage).fit(documents, *aids[stage])
+        untaught = [name for name, own in self.networks.items() if not own.is_fitted]
+        if untaught and "anchors" in stages:
+            raise InputError(
+                f"nothing for {' and '.join(untaught)} to learn from: the LSTM needs events "
+                "with anchors, some of them near dated times"
+            )
         self.training_texts_ = sorted({document.fingerprint for document in documents})
         self.inherited_ = [
             name
@@ -116,7 +127,7 @@ class Model:
             "recipe": self.recipe,
             "training_texts": self.training_texts_,
         }
-        store.save(folder, manifest, self.classifiers)
+        store.save(folder, manifest, self.classifiers, self.networks)
 
     @classmethod
     def load(cls, model: str | Path, **time_settings: Any) -> Self:
@@ -126,6 +137,8 @@ class Model:
         loaded = cls(manifest["recipe"], **time_settings)
         for name, classifier in loaded.classifiers.items():
             store.restore(folder, manifest, name, classifier)
+        for name, network in loaded.networks.items():
+            store.restore_network(folder, name, network)
         loaded.training_texts_, loaded.inherited_ = (
             manifest["training_texts"],
             manifest["inherited"],

@@ -3,6 +3,7 @@
 import inspect
 import tomllib
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,7 +16,11 @@ from navytime.learning.templates import parts
 Recipe = dict[str, Any]
 Built = TypeVar("Built")
 
+# The recipes that ship trained, and all that have a name.
 SHIPPED = ("default", "paper")
+NEURAL = "attention-lstm"
+RECIPES = (*SHIPPED, NEURAL)
+NEURAL_EXTRA = "the attention LSTM needs an extra: pip install 'navytime[neural]'"
 _SECTIONS = ("name", "base", "corpora", "silver", "times", "events", "links", "anchors", "features")
 
 
@@ -24,9 +29,9 @@ def read_recipe(recipe: str | Path) -> Recipe:
 
     `base` names the shipped model that supplies what the training data cannot teach.
     """
-    path = shipped("features") / f"{recipe}.toml" if recipe in SHIPPED else Path(recipe)
+    path = shipped("features") / f"{recipe}.toml" if recipe in RECIPES else Path(recipe)
     if not path.is_file():
-        raise UsageError(f"the recipe must be {', '.join(SHIPPED)} or a file; got {str(recipe)!r}")
+        raise UsageError(f"the recipe must be {', '.join(RECIPES)} or a file; got {str(recipe)!r}")
     try:
         own = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
@@ -35,7 +40,7 @@ def read_recipe(recipe: str | Path) -> Recipe:
     for section in own:
         check_choice(f"{path}: a section", section, ("extends", *_SECTIONS))
     if parent is not None:
-        check_choice(f"{path}: extends", parent, SHIPPED)
+        check_choice(f"{path}: extends", parent, RECIPES)
     inherited = read_recipe(parent) if parent else {}
     return merge(inherited, {**own, "name": path.stem})
 
@@ -53,6 +58,22 @@ def merge(recipe: Mapping[str, Any], changes: Mapping[str, Any]) -> Recipe:
     return merged
 
 
+def with_network(recipe: Recipe, **settings: object) -> Recipe:
+    """`recipe` with other `settings` for its LSTM. Those that are None stay as they were."""
+    changes = {name: value for name, value in settings.items() if value is not None}
+    if not changes:
+        return recipe
+    if "network" not in recipe.get("anchors", {}):
+        raise UsageError(
+            f"{', '.join(changes)}: the recipe {recipe['name']} has no network; try {NEURAL}"
+        )
+    return merge(recipe, {"anchors": {"network": changes}})
+
+
+def has_neural_extra() -> bool:
+    return find_spec("torch") is not None
+
+
 def build_stage(
     stage: Callable[..., Built], table: type[Table], recipe: Recipe, name: str
 ) -> Built:
@@ -62,6 +83,9 @@ def build_stage(
         label: _classifier(own, table, recipe, f"{name}.classifiers.{label}")
         for label, own in settings.get("classifiers", {}).items()
     }
+    if "network" in settings:
+        where = f"recipe {recipe['name']}: [{name}.network]"
+        settings["network"] = _network(settings["network"], where)
     return configure(stage, settings, f"recipe {recipe['name']}: [{name}]")
 
 
@@ -75,6 +99,15 @@ def configure(maker: Callable[..., Built], settings: Mapping[str, Any], where: s
     except TypeError as error:
         raise UsageError(f"{where}: {error}") from None
     return maker(**settings)
+
+
+def _network(settings: Mapping[str, Any], where: str) -> object:
+    if not has_neural_extra():
+        raise UsageError(NEURAL_EXTRA)
+    # PyTorch takes seconds to import, so no other recipe does.
+    from navytime.anchors.lstm import AttentionLstm
+
+    return configure(AttentionLstm, settings, where)
 
 
 def _classifier(own: Mapping[str, Any], table: type[Table], recipe: Recipe, name: str) -> MaxEnt:

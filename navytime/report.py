@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from navytime.command import Arguments, execute, note, positive
-from navytime.core.errors import UsageError
+from navytime.core.errors import InputError, UsageError
+from navytime.train import add_parser_option, add_vectors_option
 
 if TYPE_CHECKING:
+    from navytime.experiments.papers import Study
     from navytime.experiments.tables import Table
 
 _LEARNED = ("events", "links", "anchors")
@@ -27,7 +29,7 @@ def arguments() -> Arguments:
         report = reports.add_parser(name, help=purpose, description=purpose)
         report.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
         if recipe:
-            about = f"default, paper or a TOML file; {recipe} if not given"
+            about = f"default, paper, attention-lstm or a TOML file; {recipe} if not given"
             report.add_argument("--recipe", default=recipe, help=about)
         report.add_argument(
             "--corpus",
@@ -35,13 +37,18 @@ def arguments() -> Arguments:
             default=[],
             help=f"{_CORPUS} to train on, in place of the recipe's; may be repeated",
         )
+        add_parser_option(report)
         if name != "weights":
             _add_test_options(report)
         return report
 
     cv = add("cv", "cross-validate every stage and the whole pipeline", "default")
     cv.add_argument("--stage", choices=("all", "times", *_LEARNED), default="all")
-    add("papers", "every experiment of both papers, beside the published figures", "paper")
+    for name, purpose in (
+        ("papers", "every experiment of both papers, beside the published figures"),
+        ("neural", "the attention LSTM's part of `papers`, beside logistic regression"),
+    ):
+        add_vectors_option(add(name, purpose, "paper"))
     records = add("records", "models on the standard test sets, beside the records")
     records.add_argument("names", nargs="*", metavar="BENCHMARK", help="such as matres; else all")
     records.add_argument("--model", action="append", help=f"{_MODEL}; may be repeated")
@@ -102,14 +109,18 @@ def run(options: Namespace) -> int:
 
 
 def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
-    from navytime.experiments import chambers, cheng_miyao, crossval, features, records
+    from navytime.experiments import crossval, features, records
     from navytime.experiments.bench import Bench
     from navytime.experiments.papers import Study
     from navytime.recipe import read_recipe
+    from navytime.syntax.parsers import get_parser
 
+    parser = get_parser(options.parser)
     if options.report == "weights":
-        return features.weights(Bench(say=say), options.model, options.corpus, options.top)
-    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, say)
+        return features.weights(
+            Bench(say=say, parser=parser), options.model, options.corpus, options.top
+        )
+    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, say, parser)
     corpora, test = options.corpus, options.test
     if options.report == "records":
         models = options.model or ["paper", "default"]
@@ -117,16 +128,34 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
             bench, models, options.names, corpora=corpora, test=test, with_cv=options.with_cv
         )
     recipe = read_recipe(options.recipe)
-    if options.report == "papers":
+    if options.report in ("papers", "neural"):
         if corpora or test:
             study = Study.on_own_data(bench, recipe, bench.data(recipe, corpora, test))
         else:
             study = Study.as_published(bench, recipe)
-        return [*chambers.experiments(study), *cheng_miyao.experiments(study)]
+        return _papers(study, options)
     data = bench.data(recipe, corpora, test)
     if options.report == "cv":
         return crossval.cross_validate(bench, recipe, data, options.stage)
     return features.ablation(bench, recipe, data, options.stage, options.group)
+
+
+def _papers(study: "Study", options: Namespace) -> "list[Table]":
+    from navytime.experiments import chambers, cheng_miyao, neural
+    from navytime.recipe import NEURAL_EXTRA, has_neural_extra
+
+    if options.report == "neural":
+        if not cheng_miyao.has_anchors(study):
+            raise InputError("the corpus has no anchors for the LSTM to learn from or be scored on")
+        return list(neural.experiments(study, options.vectors))
+    tables = [*chambers.experiments(study), *cheng_miyao.experiments(study)]
+    if not has_neural_extra():
+        study.bench.say(f"left out the LSTM's tables; {NEURAL_EXTRA}")
+    elif not study.published:
+        study.bench.say("left out the LSTM's tables; `report neural` makes them for any corpus")
+    else:
+        tables += neural.experiments(study, options.vectors)
+    return tables
 
 
 def main(argv: Sequence[str] | None = None) -> int:

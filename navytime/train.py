@@ -2,7 +2,7 @@
 
 import sys
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,23 +11,42 @@ from navytime.command import Arguments, execute, note
 
 def arguments() -> Arguments:
     parser = Arguments(prog="navytime train", description=__doc__)
-    parser.add_argument("--recipe", default="default", help="default, paper, or a TOML file")
+    parser.add_argument(
+        "--recipe", default="default", help="default, paper, attention-lstm, or a TOML file"
+    )
     parser.add_argument(
         "--corpus",
         action="append",
         help="a corpus name or a folder of TimeML, in place of the recipe's; may be repeated",
     )
+    add_parser_option(parser)
+    add_vectors_option(parser)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
     return parser
+
+
+def add_parser_option(command: ArgumentParser) -> None:
+    command.add_argument("--parser", default="builtin", help="builtin, stanza or stanza:FOLDER")
+
+
+def add_vectors_option(command: ArgumentParser) -> None:
+    about = "a GloVe text file for the LSTM, which otherwise learns its own embeddings"
+    command.add_argument("--vectors", type=_existing_file, metavar="FILE", help=about)
+
+
+def _existing_file(name: str) -> str:
+    if not Path(name).is_file():
+        raise ArgumentTypeError(f"there is no file {name}")
+    return name
 
 
 def run(options: Namespace) -> int:
     from navytime.corpora import fingerprint, load_corpus
     from navytime.learning.store import check_replaceable
     from navytime.model import Model
-    from navytime.recipe import read_recipe
-    from navytime.syntax.builtin import BuiltinParser
+    from navytime.recipe import read_recipe, with_network
     from navytime.syntax.cache import parse_cached
+    from navytime.syntax.parsers import get_parser
 
     started = time.monotonic()
 
@@ -35,10 +54,10 @@ def run(options: Namespace) -> int:
         note(f"[{time.monotonic() - started:3.0f} s] {message}")
 
     check_replaceable(options.output)
-    recipe = read_recipe(options.recipe)
+    recipe = with_network(read_recipe(options.recipe), vectors=options.vectors)
     if options.corpus:
         recipe |= {"corpora": options.corpus, "silver": []}
-    model, parser = Model(recipe), BuiltinParser()
+    model, parser = Model(recipe), get_parser(options.parser)
     corpora = {}
     for name in (*recipe.get("corpora", ()), *recipe.get("silver", ())):
         documents = load_corpus(name, progress)

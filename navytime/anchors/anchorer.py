@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import chain
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -21,6 +21,10 @@ from navytime.links.mentions import Mentions
 from navytime.links.pairs import Pairs
 from navytime.times import TimeTagger
 
+if TYPE_CHECKING:
+    from navytime.anchors.lstm import AttentionLstm
+
+SR_CLASSIFIERS = ("event_dct", "event_time")
 SOURCES = ("links", "sr", "both")
 EVIDENCE_FOLDS = 3
 
@@ -28,7 +32,8 @@ EVIDENCE_FOLDS = 3
 class Anchorer:
     """`classifiers` holds `event_dct` and `event_time`, which looks `window` sentences each way.
 
-    They predict the four SRs one by one, or as one label if `joint`.
+    They predict the four SRs one by one, or as one label if `joint`. Given a `network`, a copy of
+    it takes the place of each.
     `source` is the evidence to use unless `predict` is told otherwise. The `strategy` is
     `in_turn`, the paper's, or `candidates`, which also needs the classifiers of `ranker.SCORERS`.
     """
@@ -43,10 +48,13 @@ class Anchorer:
         joint: bool = False,
         source: str = "sr",
         strategy: str = "in_turn",
+        network: "AttentionLstm | None" = None,
     ) -> None:
         check_choice("source", source, SOURCES)
         check_choice("strategy", strategy, ("in_turn", "candidates"))
-        self.classifiers, self.window, self.joint = classifiers, window, joint
+        self.networks = {name: deepcopy(network) for name in SR_CLASSIFIERS} if network else {}
+        self.classifiers = {k: own for k, own in classifiers.items() if k not in self.networks}
+        self.window, self.joint = window, joint
         self.source, self.strategy = source, strategy
 
     def fit(
@@ -73,6 +81,9 @@ class Anchorer:
     def _fit_srs(self, documents: Sequence[Document]) -> None:
         for name, pairs in sr_pairs(Mentions(documents), self.window).items():
             gold = induce(pairs)
+            if self.networks:
+                self.networks[name].fit(pairs, gold)
+                continue
             targets = {
                 sr: [own[n] if own else None for own in gold] for n, sr in enumerate(SR_NAMES)
             }
@@ -90,7 +101,7 @@ class Anchorer:
             srs, linker = deepcopy((self, links))
             srs._fit_srs(rest)
             sources = []
-            if all(srs.classifiers[name].is_fitted for name in ("event_dct", "event_time")):
+            if all((srs.networks or srs.classifiers)[name].is_fitted for name in SR_CLASSIFIERS):
                 sources.append(srs.sr_evidence(mentions))
             if linker and all(own.is_fitted for own in linker.fit(rest).classifiers.values()):
                 sources.append(link_evidence(linker.propose(mentions)))
@@ -117,7 +128,10 @@ class Anchorer:
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
         for name, pairs in sr_pairs(mentions, self.window).items():
-            answers = self.classifiers[name].predict(pairs)
+            if self.networks:
+                answers = self.networks[name].predict(pairs, self.joint)
+            else:
+                answers = self.classifiers[name].predict(pairs)
             yield from as_evidence(pairs, _four_distributions(answers), "sr")
 
 

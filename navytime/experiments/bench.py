@@ -28,6 +28,7 @@ from navytime.model import Model, model_folder
 from navytime.recipe import Recipe, read_recipe
 from navytime.syntax.builtin import BuiltinParser
 from navytime.syntax.cache import parse_cached
+from navytime.syntax.parsers import Parser
 
 # Where settings are chosen: no test set of any benchmark is in it.
 DEVELOPMENT = "letc-dev"
@@ -79,9 +80,14 @@ class Bench:
     seed: int = 1
     jobs: int = 1
     say: Callable[[str], None] = lambda message: None
-    parser: BuiltinParser = field(default_factory=BuiltinParser)
+    parser: Parser = field(default_factory=BuiltinParser)
     code: str = field(default_factory=code_digest)
     _corpora: dict[str, Corpus] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # The built-in parser's weights are among the resources that `code` covers.
+        if not isinstance(self.parser, BuiltinParser):
+            self.code = digest(self.code, self.parser.cache_key)
 
     def corpus(self, *names: str) -> Corpus:
         """Named corpora or folders, parsed and joined."""

@@ -17,7 +17,9 @@ from navytime.experiments.tables import Table
 from navytime.experiments.trials import Corpus
 from navytime.links.mentions import Mentions
 
-_KEY = "E-D pairs are an event and the creation time; E-T pairs, an event and a time in the text."
+PAIR_KINDS = (
+    "E-D pairs are an event and the creation time; E-T pairs, an event and a time in the text."
+)
 _NO_LSTM = "Ours are logistic regressions; the published SR figures are from an attention LSTM."
 _COMPLETE = "Complete match"
 _ROWS = {
@@ -30,12 +32,17 @@ _ROWS = {
 }
 
 
+def has_anchors(study: Study) -> bool:
+    corpora = [corpus for data in study.dating for corpus in (data.train, data.test) if corpus]
+    return all(annotated(corpus.documents, ["anchor"]) for corpus in corpora)
+
+
 def experiments(study: Study) -> Iterator[Table]:
-    main, *others = study.dating
-    tests = [data.test for data in study.dating if data.test]
-    if not all(annotated(corpus.documents, ["anchor"]) for corpus in (main.train, *tests)):
+    if not has_anchors(study):
         study.bench.say("the corpus has no anchors; skipped Cheng and Miyao's experiments")
         return
+    main, *others = study.dating
+    tests = [data.test for data in study.dating if data.test]
     yield _anchors(study, 4, "anchors from each source of evidence", main)
     yield oracle_table(study, tests)
     yield _sub_relations(study, main)
@@ -43,7 +50,7 @@ def experiments(study: Study) -> Iterator[Table]:
     yield _learning_curves(study, tests)
 
 
-def _anchor_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict[str, float]:
+def anchor_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict[str, float]:
     counts = tally(gold, system)
     return {"exact": total(counts["anchor"]).f1, "relaxed": total(counts["anchor_relaxed"]).f1}
 
@@ -63,10 +70,10 @@ def _anchors(study: Study, number: int, subject: str, data: Data) -> Table:
     return study.table(
         f"cheng-miyao-table-{number}",
         f"Cheng and Miyao, Table {number}: {subject}. Accuracy with gold events and times.",
-        {row: _anchor_scores(gold, system) for row, system in systems.items()},
+        {row: anchor_scores(gold, system) for row, system in systems.items()},
         [data],
         results.values(),
-        [_KEY, _NO_LSTM, note],
+        [PAIR_KINDS, _NO_LSTM, note],
     )
 
 
@@ -79,14 +86,14 @@ def oracle_table(study: Study, tests: Sequence[Corpus]) -> Table:
             links = len(pairs["event_dct"]) + (0 if window is None else len(pairs["event_time"]))
             row = "E-D" if window is None else f"E-D + E-T, window {window}"
             ours[f"{test.name}, {row}"] = {
-                "exact": _anchor_scores(test.documents, oracle(test.documents, window))["exact"],
+                "exact": anchor_scores(test.documents, oracle(test.documents, window))["exact"],
                 "links": links / max(len(mentions.events), 1),
             }
     caption = (
         "Cheng and Miyao, Table 5: the accuracy of anchors from gold SRs, and the links per event. "
         "The window counts sentences either side."
     )
-    return study.table("cheng-miyao-table-5", caption, ours, study.dating, notes=[_KEY])
+    return study.table("cheng-miyao-table-5", caption, ours, study.dating, notes=[PAIR_KINDS])
 
 
 def sr_accuracy(result: Result) -> dict[str, Mapping[str, float]]:
@@ -115,7 +122,7 @@ def _sub_relations(study: Study, data: Data) -> Table:
         "creation time SR1 equals SR2, and SR3 equals SR4."
     )
     caption = "Cheng and Miyao, Table 6: each SR's micro F1, and that of all four together."
-    notes = [_KEY, _NO_LSTM, doubt]
+    notes = [PAIR_KINDS, _NO_LSTM, doubt]
     return study.table("cheng-miyao-table-6", caption, sr_accuracy(result), [data], [result], notes)
 
 
@@ -136,6 +143,10 @@ def _learning_curves(study: Study, tests: Sequence[Corpus]) -> Table:
         "Cheng and Miyao, Figure 4: complete match of the four SRs as the training data grows.",
         pd.DataFrame(rows).sort_values(["test", "events"]),
         study.bench.sign([study.recipe], *used),
-        [_KEY, "The paper plots its curves without printing the values.", *provenance(results)],
+        [
+            PAIR_KINDS,
+            "The paper plots its curves without printing the values.",
+            *provenance(results),
+        ],
         plots.learning_curves,
     )

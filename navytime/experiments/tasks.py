@@ -58,11 +58,11 @@ def _anchors(model: Model, documents: Documents, source: str | None = None) -> D
     return model.anchors.predict(model.links.propose(Mentions(entities_only(documents))), source)
 
 
-def _anchors_in_turn(model: Model, documents: Documents, with_dct: bool) -> Documents:
-    """Anchors from the SRs to the creation time alone, or to the other times alone."""
+def _anchors_in_turn(model: Model, documents: Documents, with_dct: bool | None = None) -> Documents:
+    """Anchors from the SRs: to the creation time alone, to the other times alone, or to both."""
     bare = entities_only(documents)
     evidence = model.anchors.sr_evidence(Mentions(bare))
-    return infer(bare, (item for item in evidence if (item[1].time == DCT_ID) == with_dct))
+    return infer(bare, (item for item in evidence if with_dct in (None, item[1].time == DCT_ID)))
 
 
 def _sub_relations(model: Model, documents: Documents) -> Documents:
@@ -133,6 +133,7 @@ TASKS = {
         )
         for source in SOURCES
     },
+    "in_turn": Task(_ENTITIES, _DATING, ANCHORS, _anchors_in_turn),
     "event_dct": Task(_ENTITIES, _DATING, ANCHORS, partial(_anchors_in_turn, with_dct=True)),
     "event_time": Task(_ENTITIES, _DATING, ANCHORS, partial(_anchors_in_turn, with_dct=False)),
     "sub_relations": Task(_ENTITIES, _DATING, (), _sub_relations),

@@ -25,7 +25,7 @@ def digest(*parts: object) -> str:
     return xxh3_64_hexdigest(json.dumps(parts, default=str).encode())
 
 
-def _digest_files(files: Iterable[Path]) -> str:
+def digest_files(files: Iterable[Path]) -> str:
     hashed = xxh3_64()
     for file in sorted(files):
         if file.is_file():
@@ -43,11 +43,11 @@ def code_digest() -> str:
         for file in models.rglob("*")
         if file.relative_to(models).parts[0] not in SHIPPED and file.suffix != ".md"
     ]
-    return _digest_files([*code, here, here.with_name("tasks.py"), *resources])
+    return digest_files([*code, here, here.with_name("tasks.py"), *resources])
 
 
 def weights_digest(model: str | Path) -> str:
-    return _digest_files(model_folder(model).iterdir())
+    return digest_files(model_folder(model).iterdir())
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Trial:
         key = digest(
             self.code, recipe, corpora, self.stages, self.saved and weights_digest(self.saved)
         )
-        cached = _memory().cache(_predict, ignore=["trial", "test"])
+        cached = memory().cache(_predict, ignore=["trial", "test"])
         prediction: Prediction = cached(key, task, self, test)
         if prediction.inherited and not self.saved:
             # Only now do we know that the base model matters too.
@@ -148,10 +148,11 @@ def _without_inherited(model: Model) -> Model:
     return blanked
 
 
-def _memory() -> Memory:
+def memory() -> Memory:
+    """Where the reports keep what they have worked out."""
     return Memory(cache_folder() / "predictions", verbose=0)
 
 
 def trim_cache() -> None:
     """Forget the predictions that were used longest ago."""
-    _memory().reduce_size(bytes_limit=_CACHE_LIMIT)
+    memory().reduce_size(bytes_limit=_CACHE_LIMIT)

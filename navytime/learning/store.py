@@ -4,11 +4,13 @@ import json
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navytime.core.errors import InputError, UsageError
 from navytime.learning.maxent import MaxEnt
@@ -17,6 +19,17 @@ from navytime.learning.templates import Vocabulary
 FORMAT = 1
 MANIFEST = "manifest.json"
 _REQUIRED = {"recipe", "classifiers", "training_texts", "inherited"}
+
+
+class Network(Protocol):
+    """A learner that lays out its own arrays."""
+
+    @property
+    def is_fitted(self) -> bool: ...
+
+    def to_arrays(self) -> Mapping[str, Any]: ...
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None: ...
 
 
 def check_replaceable(folder: Path) -> None:
@@ -30,7 +43,12 @@ def check_replaceable(folder: Path) -> None:
         raise UsageError(f"{folder} holds something other than a model; name a new or empty folder")
 
 
-def save(folder: Path, manifest: Mapping[str, Any], classifiers: Mapping[str, MaxEnt]) -> None:
+def save(
+    folder: Path,
+    manifest: Mapping[str, Any],
+    classifiers: Mapping[str, MaxEnt],
+    networks: Mapping[str, Network],
+) -> None:
     """Write a model. One that is already there stays whole until the new one is complete."""
     folder = folder.resolve()
     check_replaceable(folder)
@@ -45,6 +63,8 @@ def save(folder: Path, manifest: Mapping[str, Any], classifiers: Mapping[str, Ma
                 names=classifier.vocabulary_.packed_names,
                 weights=classifier.weights_.astype(np.float16),
             )
+        for name, network in networks.items():
+            np.savez_compressed(fresh / f"{name}.npz", **network.to_arrays())
         described = {
             name: {"templates": classifier.vocabulary_.templates, "labels": classifier.labels_}
             for name, classifier in classifiers.items()
@@ -71,14 +91,25 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def restore(folder: Path, manifest: Mapping[str, Any], name: str, classifier: MaxEnt) -> None:
     """Give `classifier` the learned state stored under `name`."""
+    with _arrays(folder, name) as arrays:
+        described = manifest["classifiers"][name]
+        templates = tuple(described["templates"])
+        classifier.vocabulary_ = Vocabulary(templates, arrays["keys"], arrays["names"])
+        classifier.weights_ = arrays["weights"].astype(np.float32)
+        classifier.labels_ = described["labels"]
+
+
+def restore_network(folder: Path, name: str, network: Network) -> None:
+    with _arrays(folder, name) as arrays:
+        network.restore(arrays)
+
+
+@contextmanager
+def _arrays(folder: Path, name: str) -> Iterator[Mapping[str, NDArray[Any]]]:
     path = folder / f"{name}.npz"
     try:
-        described = manifest["classifiers"][name]
         with np.load(path) as arrays:
-            templates = tuple(described["templates"])
-            classifier.vocabulary_ = Vocabulary(templates, arrays["keys"], arrays["names"])
-            classifier.weights_ = arrays["weights"].astype(np.float32)
-        classifier.labels_ = described["labels"]
+            yield arrays
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         raise _damaged(path, error) from None
 
