@@ -10,6 +10,7 @@ from navytime.links.mentions import SIGNALS, Mentions
 _HOLDING = {"", "on", "in", "at", "during", "throughout", "around", "about"}
 _RANGE_OPENERS, _RANGE_JOINS = _HOLDING | {"from"}, {"to", "until", "till", "through", "-"}
 # The shapes that each preposition leaves open.
+_ACROSS = ("FlFl", "FLfl", "FFll")
 _UNTIL = ("?FFL", "?DFL", "D?FL")
 _BOUNDING = {
     "until": _UNTIL,
@@ -26,7 +27,7 @@ _LOOSE = ("nmod", "obl", "appos", "advmod", "parataxis")
 
 
 class Dating(NamedTuple):
-    """The event has one of `shapes`; with none, it lies from the `first` time to the `last`."""
+    """Against the times `first` to `last`, the event has one of `shapes`; with none, lies inside."""
 
     first: int
     last: int
@@ -59,7 +60,7 @@ def _datings(mentions: Mentions) -> Iterator[tuple[int, Dating]]:
             "and",
         ):
             range_end = following
-            yield event, Dating(time, following)
+            yield event, Dating(time, following, _ACROSS)
         elif signal in _HOLDING or is_stretch:
             yield event, Dating(time, time)
         elif signal == "for":

@@ -58,6 +58,13 @@ class Options:
         self.kinds, self.rows, self.events, self.shapes, self.bounds = columns
 
     @property
+    def targets(self) -> Indices:
+        """For each candidate, the row of its first time."""
+        starts = np.cumsum([0, *map(len, self.tables)])
+        every = np.concatenate([table.targets for table in self.tables])
+        return np.asarray(every[starts[self.kinds] + self.rows])
+
+    @property
     def event_items(self) -> list[Event]:
         return [event for document in self.documents for event in document.events]
 
@@ -134,13 +141,10 @@ def _allowed(options: Options, plain: Mapping[int, Dating]) -> NDArray[np.bool_]
     fitting = (limits[mentions.events, 0] > 0)[options.events]
     events, bounds = mentions.events[options.events[fitting]], options.bounds[fitting]
     earliest, latest, time = limits[events].T
-    targets = np.append(options.tables[1].targets, -1)[
-        np.where(options.kinds == 1, options.rows, -1)
-    ]
     fitting[fitting] = np.where(
         time < 0,
         (bounds.min(axis=1) >= earliest) & (bounds.max(axis=1) <= latest),
-        named[events, options.shapes[fitting]] & (targets[fitting] == time),
+        named[events, options.shapes[fitting]] & (options.targets[fitting] == time),
     )
     is_free = np.bincount(options.events, fitting) == 0
     return np.asarray(fitting | (is_free[options.events] & (options.shapes != SHAPES.index(OTHER))))

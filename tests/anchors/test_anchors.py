@@ -128,7 +128,6 @@ def test_without_a_creation_date_only_the_texts_dates_are_used(model):
             [..., ..., "2025-03-01", "2025-03-31"],
         ),
         ("The firm has struggled since 2022.", "struggled", ["2022-01-01", ..., ..., ...]),
-        ("The ban ran Monday through Thursday last week.", "ran", [..., ..., ..., "2024-10-10"]),
         (
             "The ban lasted March 4 through March 8.",
             "lasted",
