@@ -128,7 +128,8 @@ class AttentionLstm:
             vectors = read_vectors(Path(self.vectors), counts)
             table = np.array(list(vectors.values()))
             table = np.vstack([table.mean(axis=0), table])
-            frozen = nn.Embedding(*table.shape, _weight=torch.from_numpy(table), _freeze=True)
+            frozen = nn.Embedding(len(table), table.shape[1]).requires_grad_(False)
+            frozen.weight.copy_(torch.from_numpy(table))
             return ["", *vectors], frozen
         frequent = [word for word, count in counts.items() if count >= self.min_count]
         words = ["", *frequent, *sorted(set(_tag_words(tokens)))]

@@ -124,6 +124,11 @@ def _placed_words(sentence: _Sentence, written: str, offset: int) -> Iterator[Wo
         spans = word_spans(offset + start, offset + end, [word.form for word in token.words])
         for word, (first, last) in zip(token.words, spans, strict=False):
             yield word._replace(start=first, end=last)
+    if rest := written[end:].strip():
+        raise InputError(
+            f"line {sentence.word_lines[-1]}: the words stop before {rest[:20]!r} in the "
+            "sentence's `# text`; is the file cut short?"
+        )
 
 
 def _creation_date(sentence: _Sentence) -> date | None:

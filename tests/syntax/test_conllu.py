@@ -77,6 +77,7 @@ def test_words_that_do_not_spell_their_token_share_its_characters():
         (TREEBANK.replace("\n\n", "\n"), "line 12: expected word 6"),
         (TREEBANK.replace("2-3", "2-9"), "line 11: .* lacks a word"),
         (TREEBANK.replace("= Prices", "= Costs"), "line 1: the token 'Prices' is not in"),
+        (TREEBANK.partition("5\ttomorrow")[0], "line 28: the words stop before 'tomorrow.'"),
         (TREEBANK.replace("2024-05-09", "05/09/24"), "line 1: `# dct` must be like"),
     ],
     ids=lambda value: value[:12],

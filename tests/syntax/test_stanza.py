@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import navytime
-from navytime import train
+from navytime import report, train
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
 from navytime.syntax.parsers import get_parser
@@ -162,6 +162,12 @@ def test_a_model_records_its_parser(models, tiny, tmp_path):
     assert train.main([*arguments, "-o", str(tmp_path)]) == 0
     manifest = json.loads((tmp_path / "manifest.json").read_text())
     assert manifest["parser"] == {"name": "stanza", "fingerprint": tiny.fingerprint}
+
+
+def test_a_report_is_signed_with_it(models, tiny, tmp_path, capsys):
+    arguments = "cv --recipe paper --stage events --corpus sample --folds 2".split()
+    assert report.main([*arguments, "--parser", f"stanza:{models}", "-o", str(tmp_path)]) == 0
+    assert f"parser stanza@{tiny.fingerprint[:8]}" in capsys.readouterr().out
 
 
 def stanza_document(models, processors):
