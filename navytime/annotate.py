@@ -1,14 +1,11 @@
 """Find the events, times, links and event dates in English text."""
 
-import atexit
-import gc
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from navytime.command import Arguments, execute, positive
-from navytime.workers import collect_seldom
 
 Add = Callable[..., object]
 
@@ -118,9 +115,6 @@ def _batches(add: Add) -> None:
 
 
 def run(options: Namespace) -> int:
-    collect_seldom()
-    # The libraries' objects live until exit; spare the collector from visiting them then.
-    atexit.register(gc.freeze)
     from navytime.batch import Batch
 
     return Batch(options).run()

@@ -114,9 +114,8 @@ class Batch:
         )
         if self.selection and options.only:
             raise UsageError("the filters choose among events, so they cannot go with --only times")
-        self.annotator = Annotator(
-            **{name: own for name in _SETTINGS if (own := getattr(options, name)) is not None}
-        )
+        settings = {name: own for name in _SETTINGS if (own := getattr(options, name)) is not None}
+        self.annotator = Annotator(**settings).dedicated()
         self.keeps_saved = all(getattr(options, name) is None for name in _MODEL_OPTIONS)
         self.destination = Destination(
             options.output, options.format, times_only=bool(options.only)

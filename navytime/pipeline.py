@@ -1,5 +1,6 @@
 """The annotator that `navytime.load()` returns: text in, every layer out."""
 
+import gc
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -74,6 +75,15 @@ class Annotator:
         self._parser, self._times = parser, times
         self._day_first: bool | None = times.get("day_first")
         self._identity = uuid4().hex
+        self._will_freeze = False
+
+    def dedicated(self) -> Self:
+        """For a process that does nothing else: the collector will skip all that gets loaded.
+
+        It then has little to visit, so it frees each batch's arrays sooner, and exits faster.
+        """
+        self._will_freeze = True
+        return self
 
     @cached_property
     def model(self) -> Model:
@@ -88,6 +98,9 @@ class Annotator:
     def load(self, *, parser: bool = True) -> Self:
         """Load the model, and the parser, now."""
         _ = self.model, parser and self.parser
+        if self._will_freeze:
+            self._will_freeze = False
+            gc.freeze()
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -221,7 +234,7 @@ class Annotator:
 @lru_cache(maxsize=1)
 def _shared_annotator(identity: str, settings: bytes) -> Annotator:
     """What an annotator becomes in a worker: the same object for all of its batches."""
-    return Annotator(**pickle.loads(settings))
+    return Annotator(**pickle.loads(settings)).dedicated()
 
 
 def _completed(document: Document) -> Document:

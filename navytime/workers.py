@@ -1,6 +1,5 @@
 """Work spread over processes or a Dask cluster, with its results in order."""
 
-import gc
 import os
 import signal
 import threading
@@ -17,9 +16,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 Submit = Callable[..., Any]
 
-# Enough that no worker waits for the slowest, and few enough to bound the memory.
-TASKS_PER_WORKER = 4
-COLLECT_AFTER_OBJECTS = 100_000
+# One in hand and one waiting. The process pool's queue holds no more.
+TASKS_PER_WORKER = 2
 CONNECT_SECONDS = 10
 WORKER_WAIT_SECONDS = 300
 _ONE_THREAD = dict.fromkeys(
@@ -56,8 +54,16 @@ def _in_processes(n_jobs: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
     pool = loky.ProcessPoolExecutor(
         count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
     )
+
+    def submit(*call: object) -> Any:
+        future = pool.submit(*call)
+        # The pool prints a traceback if it is killed while a task has yet to reach its queue.
+        while not (future.running() or future.done()):
+            time.sleep(0.001)
+        return future
+
     try:
-        yield pool.submit, lambda: count
+        yield submit, lambda: count
     except loky.BrokenProcessPool as error:
         raise NavytimeError(
             "a worker process died, perhaps for lack of memory; try fewer jobs"
@@ -66,15 +72,9 @@ def _in_processes(n_jobs: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
         pool.shutdown(kill_workers=True)
 
 
-def collect_seldom() -> None:
-    """For a process of our own: annotations are many small objects, with no cycles to find."""
-    gc.set_threshold(COLLECT_AFTER_OBJECTS)
-
-
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent process, and end if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -22,6 +22,5 @@ def run(tmp_path, monkeypatch, capsys, annotator):
         out, err = capsys.readouterr()
         return code, out, err.splitlines()
 
-    thresholds = gc.get_threshold()
     yield run
-    gc.set_threshold(*thresholds)
+    gc.unfreeze()

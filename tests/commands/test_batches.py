@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import tracemalloc
 from itertools import count
 from pathlib import Path
@@ -96,8 +97,17 @@ def test_a_text_over_the_limit_is_refused_unparsed(run, size, monkeypatch):
     assert (code, ["over the limit of 5,000,000" in note for note in notes]) == (1, [True, True])
 
 
-def test_workers_give_the_same_bytes_and_notes(run, news):
-    assert run("news.jsonl --format csv --jobs 2") == run("news.jsonl --format csv")
+def test_workers_give_the_same_bytes_and_their_parent_loads_no_model(run, news, monkeypatch):
+    alone = run("news.jsonl --format csv")
+    monkeypatch.delattr(Model, "load")
+    assert run("news.jsonl --format csv --model default --jobs 2") == alone
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_busy_workers_are_stopped_quietly():
+    results = workers.in_order(time.sleep, [0, *[600] * 20], n_jobs=2)
+    assert next(results) is None
+    results.close()
 
 
 def test_workers_wait_for_a_slow_reader():
