@@ -17,6 +17,9 @@ def _table(**words: str) -> dict[str, str]:
 
 
 _NEGATORS = {"not", "n't", "never", "no", "neither", "nor", "without", "cannot"}
+# The "no" of "said no".
+_QUOTED = {"discourse", "obj", "ccomp", "xcomp", "parataxis"}
+_FUTURE = {"will", "shall", "'ll", "wo", "would"}
 _NOBODY = {"nobody", "none", "nothing", "neither"}
 _NOT_NEGATED = {"only", "just", "until", "doubt", "fewer", "less", "more", "sooner"}
 # Auxiliaries, conjunctions, adverbs and adjectives that depend on the event.
@@ -50,7 +53,7 @@ _PREVENTERS = {"prevent", "stop", "keep", "refrain", "bar", "ban", "block", "pro
 _ACCUSERS = {"accuse", "charge", "suspect", "suspicion", "allegation", "accusation", "indict"}
 # Verbs that imply their infinitive: whoever "managed to leave" left.
 _IMPLICATIVES = set(
-    "manage begin start continue force compel happen proceed get come help cause lead make let see "
+    "manage begin start continue force compel happen proceed get come help cause prompt spur lead make let see "
     "hear watch use cease go turn prove able first last".split()
 )
 _COMPLEMENTS = {"xcomp", "ccomp", "acl", "advcl", "csubj"}
@@ -76,7 +79,10 @@ class StatusReader:
     def status(self, token: int) -> Status:
         if cue := self._negator(token):
             return Status("negated", cue)
-        return self._own(token) or self._inherited(token) or Status()
+        status = self._own(token) or self._inherited(token) or Status()
+        # A simple past is not a plan, whatever the parser has hung on it.
+        is_past = self.tags[token] == "VBD" and status.cue in _FUTURE
+        return Status() if is_past else status
 
     def _negator(self, token: int) -> str | None:
         for dependent in self.dependents(token):
@@ -93,7 +99,7 @@ class StatusReader:
 
     def _negates(self, negator: int) -> bool:
         following = self.words[negator + 1 : negator + 2]
-        return _NOT_NEGATED.isdisjoint(following) and self.relations[negator] != "discourse"
+        return _NOT_NEGATED.isdisjoint(following) and self.relations[negator] not in _QUOTED
 
     def _own(self, token: int) -> Status | None:
         for dependent in self.dependents(token):
@@ -120,6 +126,8 @@ class StatusReader:
         is_finite = self._is_finite(token)
         if relation in ("obj", "nsubj:pass") and lemma in _OBJECT_GOVERNORS:
             return Status(_OBJECT_GOVERNORS[lemma], cue)
+        if "any" in markers and (negator := self._negator(head)):
+            return Status("negated", negator)
         if lemma in _ACCUSERS and not is_finite and markers & {"of", "with"}:
             return Status("alleged", cue)
         if "from" in markers and lemma in _PREVENTERS:

@@ -61,7 +61,7 @@ class Table:
         return {}
 
     @cached_property
-    def _steps_taken(self) -> dict[str, tuple["Table", Indices]]:
+    def _steps_taken(self) -> dict[str, tuple["Table | None", Indices]]:
         return {}
 
     def column(self, name: str) -> Column:
@@ -82,9 +82,11 @@ class Table:
         if first not in self.steps:
             first, rest = str(self.implied_step), name
         if first not in self._steps_taken:
-            self._steps_taken[first] = getattr(self, first)()
+            table, rows = getattr(self, first)()
+            # A table that held itself would keep its arrays until the collector came by.
+            self._steps_taken[first] = None if table is self else table, rows
         table, rows = self._steps_taken[first]
-        return table.column(rest).take(rows)
+        return (self if table is None else table).column(rest).take(rows)
 
     @classmethod
     def check(cls, name: str) -> None:

@@ -18,6 +18,7 @@ from spacy.tokenizer import Tokenizer
 # memory grows with the length of a sentence.
 MAX_RUN = 100
 MAX_SENTENCE = 250
+MAX_DATELINE = 16
 
 _RUN = re.compile(rf"[^\s\x00-\x1f\ufeff\u200b\ud800-\udfff]{{1,{MAX_RUN}}}")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
@@ -60,6 +61,7 @@ def segment(text: str, tokenizer: Tokenizer) -> Segments:
     words, starts, ends = _tokenize(text, tokenizer)
     forced = set(np.searchsorted(starts, list(_deliberate_breaks(text))).tolist())
     forced.update(_sentence_openings(words, starts, ends))
+    forced.update(_after_datelines(words, starts, ends, {0, *forced}))
     bounds = sorted({0, len(words), *forced})
     sentence_starts = [
         first for start, end in pairwise(bounds) for first in range(start, end, MAX_SENTENCE)
@@ -113,6 +115,25 @@ def _is_opener(word: str) -> bool:
     """Whether the capital on `word` can only mean that a sentence starts there."""
     lower = word.lower()
     return word.istitle() and lower in STOP_WORDS and lower not in {"i", "may", "first", "will"}
+
+
+def _after_datelines(
+    words: list[str], starts: list[int], ends: list[int], openings: set[int]
+) -> Iterator[int]:
+    """The first token after the dash of "OSLO, May 9 (Wire) -"."""
+    for opening in openings:
+        line = words[opening : opening + MAX_DATELINE]
+        if not line or not (line[0].isupper() and len(line[0]) > 1):
+            continue
+        for index, (word, following) in enumerate(pairwise(line)):
+            if word.islower():
+                break
+            is_dash = word == "--" or (
+                word == "-" and ends[opening + index] < starts[opening + index + 1]
+            )
+            if is_dash and not following.islower():
+                yield opening + index + 1
+                break
 
 
 def _sentence_openings(words: list[str], starts: list[int], ends: list[int]) -> Iterator[int]:

@@ -16,6 +16,8 @@ STATUSES = {
         "The board decided to sell after profits [fell].",
         "Police [accused] him of stealing.",
         "It will close the plant that it [bought] in 2010.",
+        'Asked to comment, she [said] "no".',
+        "The news prompted him to [resign].",
         "The firm was forced to [close] two plants.",
     ],
     "negated": [
@@ -24,6 +26,7 @@ STATUSES = {
         "They failed to [agree].",
         "He refused to [resign].",
         "Nobody [died].",
+        "They did not report any [faults].",
         "No passengers were [injured].",
         "He left without [paying].",
         "Guards prevented them from [entering].",

@@ -52,6 +52,18 @@ def test_a_blank_line_inside_a_sentence_does_not_end_it(parser):
     assert len(sentences(parser, "The talks went on for\n\nhours in the\n\nTreasury.")) == 1
 
 
+@pytest.mark.parametrize(
+    "dateline", ["OSLO (Wire) -", "PORT ALDER, May 9, 2024 —", "OSLO, Norway _"]
+)
+def test_a_dateline_is_a_sentence_of_its_own(parser, dateline):
+    assert sentences(parser, f"{dateline} {STORY[1]}") == [dateline, STORY[1]]
+
+
+@pytest.mark.parametrize("text", ["NATO-Russia talks ended.", "UN Secretary-General Lee spoke."])
+def test_a_hyphenated_name_is_no_dateline(parser, text):
+    assert sentences(parser, text) == [text]
+
+
 def test_list_items_are_sentences(parser):
     assert len(sentences(parser, "- opened the shop\n- hired a cook\n- closed again")) == 3
 
