@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 TEACHER ?= en_core_web_md
+YARDSTICK ?= en_core_web_sm
 RECIPE ?= default
 JOBS ?= 2
 PARSER ?= builtin
@@ -32,6 +33,7 @@ lint: $(READY)
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
 	$(PY) -m mypy
+	$(VENV)/bin/lint-imports --no-cache
 
 train: $(READY)
 	$(PY) -m navytime.train --recipe paper --parser $(PARSER) -o models/paper
@@ -45,7 +47,7 @@ wordnet: $(READY)
 	$(PY) -m navytime.build wordnet -o models/wordnet.npz
 
 bench: $(READY)
-	$(PY) benchmarks/speed.py
+	$(PY) benchmarks/speed.py --yardstick $(YARDSTICK)
 
 # Reports go to reports/, and take further options from REPORT_FLAGS.
 cv: $(READY)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from navytime import __version__
-from navytime.command import Arguments, execute
+from navytime.cli.command import Arguments, execute
 
 COMMANDS = ("annotate", "train", "evaluate", "report")
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from navytime.command import Arguments, execute, positive
+from navytime.cli.command import Arguments, execute, positive
 
 Add = Callable[..., object]
 
@@ -115,7 +115,7 @@ def _batches(add: Add) -> None:
 
 
 def run(options: Namespace) -> int:
-    from navytime.batch import Batch
+    from navytime.cli.batch import Batch
 
     return Batch(options).run()
 

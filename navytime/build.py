@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from navytime.command import Arguments, execute, note, positive
+from navytime.cli.command import Arguments, execute, note, positive
 from navytime.core.errors import InputError, UsageError
 
 

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from navytime.command import FAILED, Arguments, execute, note, positive
+from navytime.cli.command import FAILED, Arguments, execute, note, positive
 
 FORMATS = ("table", "json", "markdown", "csv", "latex")
 

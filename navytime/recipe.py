@@ -20,7 +20,7 @@ Built = TypeVar("Built")
 SHIPPED = ("default", "paper")
 NEURAL = "attention-lstm"
 RECIPES = (*SHIPPED, NEURAL)
-NEURAL_EXTRA = "the attention LSTM needs an extra: pip install 'navytime[neural]'"
+NEURAL_EXTRA = "the attention LSTM needs an extra: pip install '.[neural]' in a clone"
 _SECTIONS = ("name", "base", "corpora", "silver", "times", "events", "links", "anchors", "features")
 
 

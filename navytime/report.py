@@ -5,12 +5,13 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from navytime.command import Arguments, execute, note, positive
+from navytime.cli.command import Arguments, execute, note, positive
+from navytime.cli.options import add_parser_option, add_vectors_option
 from navytime.core.errors import InputError, UsageError
-from navytime.train import add_parser_option, add_vectors_option
 
 if TYPE_CHECKING:
     from navytime.experiments.papers import Study
@@ -76,6 +77,7 @@ def _add_test_options(report: ArgumentParser) -> None:
     group.add_argument("--fold-by", choices=("document", "story"), default="document")
     group.add_argument("--seed", type=positive, default=1, help="for folds, intervals and tests")
     group.add_argument("--jobs", type=positive, default=1, help="folds to train at once")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="train them on this Dask cluster")
 
 
 def run(options: Namespace) -> int:
@@ -87,6 +89,7 @@ def run(options: Namespace) -> int:
 
     from navytime.experiments.tables import write_report
     from navytime.experiments.trials import trim_cache
+    from navytime.workers import cluster
 
     started = time.monotonic()
 
@@ -98,7 +101,9 @@ def run(options: Namespace) -> int:
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(f"{nearest} is not a folder that can be written to")
     trim_cache()
-    tables = _tables(options, progress)
+    scheduler = getattr(options, "scheduler", None)
+    with cluster(scheduler) if scheduler else nullcontext():
+        tables = _tables(options, progress)
     write_report(options.output, tables)
     # The rest of a cross-validation is detail, for the files.
     shown = tables[:1] if options.report == "cv" else tables
@@ -120,7 +125,9 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
         return features.weights(
             Bench(say=say, parser=parser), options.model, options.corpus, options.top
         )
-    bench = Bench(options.folds, options.fold_by, options.seed, options.jobs, say, parser)
+    # A cluster decides for itself how many folds run at once.
+    jobs = options.folds if options.scheduler else options.jobs
+    bench = Bench(options.folds, options.fold_by, options.seed, jobs, say, parser)
     corpora, test = options.corpus, options.test
     if options.report == "records":
         models = options.model or ["paper", "default"]

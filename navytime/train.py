@@ -2,11 +2,12 @@
 
 import sys
 import time
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from navytime.command import Arguments, execute, note
+from navytime.cli.command import Arguments, execute, note
+from navytime.cli.options import add_parser_option, add_vectors_option
 
 
 def arguments() -> Arguments:
@@ -23,21 +24,6 @@ def arguments() -> Arguments:
     add_vectors_option(parser)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
     return parser
-
-
-def add_parser_option(command: ArgumentParser) -> None:
-    command.add_argument("--parser", default="builtin", help="builtin, stanza or stanza:FOLDER")
-
-
-def add_vectors_option(command: ArgumentParser) -> None:
-    about = "a GloVe text file for the LSTM, which otherwise learns its own embeddings"
-    command.add_argument("--vectors", type=_existing_file, metavar="FILE", help=about)
-
-
-def _existing_file(name: str) -> str:
-    if not Path(name).is_file():
-        raise ArgumentTypeError(f"there is no file {name}")
-    return name
 
 
 def run(options: Namespace) -> int:

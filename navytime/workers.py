@@ -102,7 +102,7 @@ def cluster(address: str) -> Iterator[Any]:
         import distributed
         from distributed.comm.core import CommClosedError
     except ImportError:
-        raise UsageError("a scheduler needs Dask: pip install 'navytime[cluster]'") from None
+        raise UsageError("a scheduler needs Dask: pip install '.[cluster]' in a clone") from None
     from joblib import parallel_config
 
     try:

@@ -27,7 +27,7 @@ _LOOSE = ("nmod", "obl", "appos", "advmod", "parataxis")
 
 
 class Dating(NamedTuple):
-    """Against the times `first` to `last`, the event has one of `shapes`; with none, lies inside."""
+    """The event has one of `shapes` against the times `first` to `last`, or else lies in them."""
 
     first: int
     last: int

@@ -53,8 +53,8 @@ _PREVENTERS = {"prevent", "stop", "keep", "refrain", "bar", "ban", "block", "pro
 _ACCUSERS = {"accuse", "charge", "suspect", "suspicion", "allegation", "accusation", "indict"}
 # Verbs that imply their infinitive: whoever "managed to leave" left.
 _IMPLICATIVES = set(
-    "manage begin start continue force compel happen proceed get come help cause prompt spur lead make let see "
-    "hear watch use cease go turn prove able first last".split()
+    "manage begin start continue force compel happen proceed get come help cause prompt spur "
+    "lead make let see hear watch use cease go turn prove able first last".split()
 )
 _COMPLEMENTS = {"xcomp", "ccomp", "acl", "advcl", "csubj"}
 

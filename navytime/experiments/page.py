@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from navytime.core.errors import InputError
-from navytime.formats.inputs import decode
+from navytime.formats.decoding import decode
 from navytime.formats.outputs import write_whole
 
 _OPENING = "<!-- table "

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError
-from navytime.formats.decoding import BINARY, read_lines
-from navytime.formats.decoding import decode as decode
+from navytime.formats.decoding import BINARY, decode, read_lines
 from navytime.formats.records import Columns, from_record, is_saved
 from navytime.formats.sheets import read_sheet
 from navytime.formats.timeml_reader import read_timeml

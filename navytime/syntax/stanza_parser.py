@@ -42,7 +42,7 @@ class StanzaParser:
 
     def __init__(self, *, folder: Path | None = None) -> None:
         if not find_spec("stanza"):
-            raise UsageError("the parser stanza needs an extra: pip install 'navytime[stanza]'")
+            raise UsageError("the parser stanza needs an extra: pip install '.[stanza]' in a clone")
         self._pipeline = _load(folder) if folder else _load_official()
         self._lock = threading.Lock()
 

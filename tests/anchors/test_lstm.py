@@ -123,7 +123,7 @@ def test_what_cannot_be_trained_gets_one_line(sample, monkeypatch):
     with pytest.raises(UsageError, match="vectors: the recipe paper has no network"):
         with_network(read_recipe("paper"), vectors="glove.txt")
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(UsageError, match=r"pip install 'navytime\[neural\]'"):
+    with pytest.raises(UsageError, match=r"pip install '\.\[neural\]'"):
         Model(recipe())
 
 

@@ -14,16 +14,17 @@ from pathlib import Path
 import pytest
 
 import navytime
-from navytime import NavytimeError, pipeline, workers
+from navytime import NavytimeError, pipeline, report, workers
+from navytime.cli.journal import Journal
 from navytime.formats.inputs import MAX_CHARACTERS
-from navytime.journal import Journal
 from navytime.model import Model, model_folder
 
 COMMAND = [sys.executable, "-m", "navytime.annotate"]
 # The command, made to wait for a signal once it has done five documents.
 STALLING = """
 import sys, time
-from navytime import annotate, batch
+from navytime import annotate, report
+from navytime.cli import batch
 
 add = batch.Tally.add
 def stall(tally, result):
@@ -242,8 +243,25 @@ def test_a_cluster_survives_a_killed_worker(run, news, monkeypatch):
     assert len(Path("shared.json").read_text().splitlines()) == 44
 
 
+def test_folds_run_on_a_cluster(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+
+    def scores(name, *options):
+        call = f"cv --recipe paper --corpus sample --stage events --folds 2 -o {tmp_path / name}"
+        assert report.main([*call.split(), *options]) == 0
+        return (tmp_path / name / "scores.csv").read_text()
+
+    monkeypatch.setenv("NAVYTIME_CACHE", str(tmp_path / "cluster-cache"))
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster:
+        shared = scores("shared", "--scheduler", cluster.scheduler_address)
+        assert cluster.scheduler.n_tasks > 0
+    monkeypatch.setenv("NAVYTIME_CACHE", str(tmp_path / "own-cache"))
+    assert shared == scores("alone")
+
+
 def test_a_scheduler_needs_the_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     code, _, (note,) = run("a.txt --scheduler 127.0.0.1:8786")
     assert code == 2
-    assert "navytime[cluster]" in note
+    assert ".[cluster]" in note

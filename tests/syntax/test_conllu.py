@@ -97,7 +97,7 @@ def test_an_unknown_parser_or_a_missing_extra_gets_one_line(monkeypatch):
     with pytest.raises(UsageError, match="builtin, stanza, stanza:FOLDER; got 'corenlp'"):
         get_parser("corenlp")
     monkeypatch.setitem(sys.modules, "stanza", None)
-    with pytest.raises(UsageError, match=r"pip install 'navytime\[stanza\]'"):
+    with pytest.raises(UsageError, match=r"pip install '\.\[stanza\]'"):
         get_parser("stanza")
 
 

@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 from xxhash import xxh3_64
 
 from navytime import __version__
-from navytime.command import FAILED, note
+from navytime.cli.command import FAILED, note
+from navytime.cli.destination import Destination
+from navytime.cli.journal import ENDING, Journal
 from navytime.core.errors import InputError, UsageError
-from navytime.destination import Destination
 from navytime.formats.dates import dateline_day, read_day
 from navytime.formats.inputs import STDIN, Entry, files_in, kind_of, read_entries, stem
 from navytime.formats.outputs import Format, is_stream, write_whole
 from navytime.formats.records import Columns
 from navytime.formats.selection import Selection
-from navytime.journal import ENDING, Journal
 from navytime.pipeline import Annotator, Item, Options
 
 _DCT_SOURCES = {"document": "the document", "option": "--dct", "dateline": "a dateline"}

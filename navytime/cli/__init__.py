@@ -1,0 +1,1 @@
+"""What the commands are made of: argument parsing, exit codes, and running a batch."""
