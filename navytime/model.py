@@ -80,7 +80,7 @@ class Model:
                 f"nothing for {' and '.join(untaught)} to learn from: the LSTM needs events "
                 "with anchors, some of them near dated times"
             )
-        self.training_texts_ = sorted({document.fingerprint for document in documents})
+        self.training_texts_ = sorted({document.fingerprint for document in (*documents, *silver)})
         self.inherited_ = [
             name
             for name, own in self.classifiers.items()
@@ -139,10 +139,8 @@ class Model:
             store.restore(folder, manifest, name, classifier)
         for name, network in loaded.networks.items():
             store.restore_network(folder, name, network)
-        loaded.training_texts_, loaded.inherited_ = (
-            manifest["training_texts"],
-            manifest["inherited"],
-        )
+        loaded.training_texts_ = manifest["training_texts"]
+        loaded.inherited_ = manifest["inherited"]
         return loaded
 
 

@@ -75,7 +75,7 @@ class Anchorer:
             if times:
                 seen[1::2] = times.predict(seen[1::2])
             evidence = list(self._held_out_evidence(documents, seen, links))
-            ranker.fit(self.classifiers, ranker.Options(Mentions(seen), evidence))
+            ranker.fit(self.classifiers, ranker.Choices(Mentions(seen), evidence))
         return self
 
     def _fit_srs(self, documents: Sequence[Document]) -> None:
@@ -123,7 +123,7 @@ class Anchorer:
             link_evidence(proposals) if source != "sr" else (),
         )
         if self.strategy == "candidates":
-            return ranker.predict(self.classifiers, ranker.Options(mentions, evidence), explain)
+            return ranker.predict(self.classifiers, ranker.Choices(mentions, evidence), explain)
         return infer(mentions.documents, evidence, explain)
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:

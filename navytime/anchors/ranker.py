@@ -27,7 +27,7 @@ REASONS = 6
 _NEGLIGIBLE = 0.004
 
 
-class Options:
+class Choices:
     """Every candidate quadruple of every event in a batch.
 
     Candidate i fills the shape `shapes[i]` with row `rows[i]` of `tables[kinds[i]]`, giving
@@ -82,89 +82,88 @@ class Options:
         return (int(table.targets[row]), int(table.ends[row]))[: self.kinds[candidate]]
 
 
-def fit(classifiers: Mapping[str, MaxEnt], options: Options) -> None:
-    anchors = [event.anchor for event in options.event_items]
+def fit(classifiers: Mapping[str, MaxEnt], choices: Choices) -> None:
+    anchors = [event.anchor for event in choices.event_items]
     known = np.array([bool(anchor and anchor.quadruple.is_possible) for anchor in anchors])
     gold = np.array([shapes.to_ordinals(own.quadruple) if own else [0] * 4 for own in anchors])
-    right = (options.bounds == gold[options.events]).all(axis=1)
-    right[: len(anchors)] = np.bincount(options.events, right) == 0
+    right = (choices.bounds == gold[choices.events]).all(axis=1)
+    right[: len(anchors)] = np.bincount(choices.events, right) == 0
     ranking.fit(
         [classifiers[name] for name in SCORERS],
-        options.candidates,
-        right & known[options.events],
+        choices.candidates,
+        right & known[choices.events],
         [shapes.likeness(labels) for labels in SCORERS.values()],
     )
     for name, labels in SCORERS.items():
         classifiers[name].labels_ = {"shape": list(labels)}
 
 
-def predict(classifiers: Mapping[str, MaxEnt], options: Options, explain: bool) -> list[Document]:
+def predict(classifiers: Mapping[str, MaxEnt], choices: Choices, explain: bool) -> list[Document]:
     """The documents, with an anchor on each event."""
-    scorers, mentions = [classifiers[name] for name in SCORERS], options.mentions
-    probabilities = ranking.probabilities(scorers, options.candidates)
+    scorers, mentions = [classifiers[name] for name in SCORERS], choices.mentions
+    probabilities = ranking.probabilities(scorers, choices.candidates)
     plain = plain_datings(mentions)
-    winners, totals = _winners(options, probabilities, _allowed(options, plain))
-    reasons = _reasons(scorers, options, winners) if explain else [()] * len(winners)
-    anchors: list[list[Anchor]] = [[] for _ in options.documents]
+    winners, totals = _winners(choices, probabilities, _allowed(choices, plain))
+    reasons = _reasons(scorers, choices, winners) if explain else [()] * len(winners)
+    anchors: list[list[Anchor]] = [[] for _ in choices.documents]
     for row, event, winner, total, why in zip(
         mentions.events.tolist(),
-        options.event_items,
+        choices.event_items,
         winners.tolist(),
         totals.tolist(),
         reasons,
         strict=True,
     ):
         owner = mentions.owners[row]
-        bounds = options.bounds[winner].tolist()
-        times = plain[row][:2] if row in plain else options.times_of(winner)
+        bounds = choices.bounds[winner].tolist()
+        times = plain[row][:2] if row in plain else choices.times_of(winner)
         is_stated = row in plain or any(mentions.hosts[time] == row for time in times)
         quadruple = shapes.from_ordinals(bounds)
-        to_dct = quadruple.relation_to_day(options.documents[owner].dct or FAR_FUTURE)
+        to_dct = quadruple.relation_to_day(choices.documents[owner].dct or FAR_FUTURE)
         evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times)) or (DCT_ID,)
-        if options.documents[owner].dct is None:
-            quadruple = shapes.from_ordinals([day % FAR_FUTURE.toordinal() for day in bounds])
+        if choices.documents[owner].dct is None:
+            quadruple = shapes.from_ordinals(
+                day * (day != FAR_FUTURE.toordinal()) for day in bounds
+            )
             to_dct = "after" if event.status == "planned" and event.tense != "PAST" else to_dct
         basis = "stated" if is_stated else "inferred" if times else "assumed"
         confidence = total * event.confidence
         anchors[owner].append(Anchor(*quadruple, to_dct, basis, confidence, evidence, why))
-    return [doc.with_anchors(own) for doc, own in zip(options.documents, anchors, strict=True)]
+    return [doc.with_anchors(own) for doc, own in zip(choices.documents, anchors, strict=True)]
 
 
-def _allowed(options: Options, plain: Mapping[int, Dating]) -> NDArray[np.bool_]:
+def _allowed(choices: Choices, plain: Mapping[int, Dating]) -> NDArray[np.bool_]:
     """The candidates to choose among: those that say what the sentence plainly does, if any."""
-    mentions = options.mentions
+    mentions = choices.mentions
     limits = np.zeros((len(mentions), 3), dtype=np.intp)
     named = np.zeros((len(mentions), len(SHAPES)), dtype=bool)
     for event, (first, last, own) in plain.items():
         limits[event] = mentions.days[first, 1], mentions.days[last, 2], first if own else -1
         named[event, list(map(SHAPES.index, own))] = True
-    fitting = (limits[mentions.events, 0] > 0)[options.events]
-    events, bounds = mentions.events[options.events[fitting]], options.bounds[fitting]
+    fitting = (limits[mentions.events, 0] > 0)[choices.events]
+    events, bounds = mentions.events[choices.events[fitting]], choices.bounds[fitting]
     earliest, latest, time = limits[events].T
     fitting[fitting] = np.where(
         time < 0,
         (bounds.min(axis=1) >= earliest) & (bounds.max(axis=1) <= latest),
-        named[events, options.shapes[fitting]] & (options.targets[fitting] == time),
+        named[events, choices.shapes[fitting]] & (choices.targets[fitting] == time),
     )
-    is_free = np.bincount(options.events, fitting) == 0
-    return np.asarray(fitting | (is_free[options.events] & (options.shapes != SHAPES.index(OTHER))))
+    is_free = np.bincount(choices.events, fitting) == 0
+    return np.asarray(fitting | (is_free[choices.events] & (choices.shapes != SHAPES.index(OTHER))))
 
 
 def _winners(
-    options: Options, probabilities: NDArray[np.float64], allowed: NDArray[np.bool_]
+    choices: Choices, probabilities: NDArray[np.float64], allowed: NDArray[np.bool_]
 ) -> tuple[Indices, NDArray[np.float64]]:
     """Each event's best candidate, with the total probability of all that give its quadruple."""
-    count = len(options.mentions.events)
-    masses = np.bincount(options.events, probabilities * allowed, minlength=count)
-    live = np.flatnonzero(allowed & (probabilities >= _NEGLIGIBLE * masses[options.events]))
-    events = options.events[live]
-    order = np.lexsort([*options.bounds[live].T, events])
+    count = len(choices.mentions.events)
+    masses = np.bincount(choices.events, probabilities * allowed, minlength=count)
+    live = np.flatnonzero(allowed & (probabilities >= _NEGLIGIBLE * masses[choices.events]))
+    events = choices.events[live]
+    order = np.lexsort([*choices.bounds[live].T, events])
     live, events = live[order], events[order]
-    groups = (
-        np.diff(np.column_stack([events, options.bounds[live]]), axis=0, prepend=-1)
-        .any(axis=1)
-        .cumsum()
-    )
+    changes = np.diff(np.column_stack([events, choices.bounds[live]]), axis=0, prepend=-1)
+    groups = changes.any(axis=1).cumsum()
     totals = np.bincount(groups, probabilities[live])[groups]
     order = np.lexsort([-probabilities[live], -totals, events])
     best = order[events[order].searchsorted(np.arange(count))]
@@ -172,15 +171,13 @@ def _winners(
 
 
 def _reasons(
-    scorers: Sequence[MaxEnt], options: Options, winners: Indices
+    scorers: Sequence[MaxEnt], choices: Choices, winners: Indices
 ) -> list[tuple[tuple[str, float], ...]]:
     """For each winner, the features that raised its score the most."""
     found: list[list[tuple[str, float]]] = [[] for _ in winners]
-    for kind, (scorer, cells) in enumerate(zip(scorers, options.candidates.cells, strict=True)):
-        matrix, names = (
-            scorer.vocabulary_.matrix(options.tables[kind]).tocsr(),
-            scorer.vocabulary_.names,
-        )
+    for kind, (scorer, cells) in enumerate(zip(scorers, choices.candidates.cells, strict=True)):
+        matrix = scorer.vocabulary_.matrix(choices.tables[kind]).tocsr()
+        names = scorer.vocabulary_.names
         # An event's own feature matters only as far as it prefers one shape to the others.
         weights = scorer.weights_ - (kind == 0) * scorer.weights_.mean(axis=1, keepdims=True)
         for own, cell in zip(found, cells[winners].tolist(), strict=True):

@@ -22,9 +22,12 @@ from navytime.model import Model, model_folder
 COMMAND = [sys.executable, "-m", "navytime.annotate"]
 # The command, made to wait for a signal once it has done five documents.
 STALLING = """
-import sys, time
-from navytime import annotate, report
+import signal, sys, time
+from navytime import annotate
 from navytime.cli import batch
+
+# A test run in the background inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 add = batch.Tally.add
 def stall(tally, result):

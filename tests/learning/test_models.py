@@ -63,6 +63,11 @@ def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
     )
 
 
+def test_a_model_remembers_its_gold_and_silver_texts(sample):
+    model = Model(read_recipe("default")).fit(sample[:2], sample[2:4], stages=["events"])
+    assert model.training_texts_ == sorted(document.fingerprint for document in sample[:4])
+
+
 def test_a_single_document_is_enough_to_train(sample):
     model = Model(read_recipe("default")).fit(sample[:1])
     assert all(event.anchor for event in model.predict(sample[:1])[0].events)
