@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import spacy
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from spacy.attrs import DEP, HEAD, SENT_START, TAG
 from spacy.language import Language
 from spacy.strings import get_string_id
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import use_ops
 
@@ -56,7 +58,10 @@ class BuiltinParser:
     def _nlp(self) -> Language:
         # The layers keep the backend that they were built with, so the host's is untouched.
         with use_ops("numpy", use_blis=False):
-            return spacy.load(self.folder, exclude=["vocab"])
+            nlp = spacy.load(self.folder, exclude=["vocab"])
+        # By default it remembers how to split only the first 10,000 words that it meets.
+        cast(Tokenizer, nlp.tokenizer).max_cache_size = MAX_STRINGS
+        return nlp
 
     @cached_property
     def _labels(self) -> dict[int, str]:
