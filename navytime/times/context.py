@@ -23,6 +23,8 @@ class Story:
     day_first: bool
     narrative: bool = False
     old_dates: int = 0
+    # The days that it gives in full, by month and day.
+    stated_days: dict[tuple[int, int], Point] = field(default_factory=dict)
     # The latest point of each unit, the most recently mentioned last.
     told: dict[Unit, Point] = field(default_factory=dict)
     told_in_sentence: int = -1

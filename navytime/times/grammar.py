@@ -12,6 +12,7 @@ from navytime.times.mentions import Page, word_set
 from navytime.times.points import OFF_THE_CALENDAR
 from navytime.times.readings import Date, Reading
 from navytime.times.rules import Condition, Producer, Rule, lexemes
+from navytime.times.traps import HOUR_CUES
 
 # The categories of whole expressions. Of two that cover the same words, the earlier is tried first.
 # A "lone" date is too doubtful to build on: only a whole expression has its condition checked.
@@ -28,12 +29,17 @@ _FILLERS = word_set(
     about over after before up so all no some i s t is new other first third last most many
     under through until its good same long just right very well next each every per few several
     number least less nearly almost around another early late earlier later end ended start close
-    part half full time times local central previous following final latest recent once ago
+    part half full time times local central previous following final latest recent once
     near short possible financial business trading working these million billion hundred
-    one two three four five six seven eight nine ten we"""
+    one two three four five six seven eight nine ten we
+    @ till til since between not too little back ahead come extra"""
 )
 _PLAIN_NUMBER = re.compile(r"\d\d?|[\d,]*\d(?:\.\d+|,\d{3})")
+_HOURS = word_set(
+    "1 2 3 4 5 6 7 8 9 10 11 12 one two three four five six seven eight nine ten half"
+)
 # A word is unknown (u), known (k) or a cue (c). A stretch is known words with a cue among them.
+# An hour (h) is a cue only after a preposition (p).
 _STRETCH = re.compile(r"(?<![kc])k*c[kc]*")
 
 
@@ -114,7 +120,8 @@ def _end_checks(phrase: Phrase) -> Iterator[Check]:
 
 def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
     """In "12 March 1901 - 3 June 1977", no range may stop at "3 June"."""
-    reach = dict(sorted(each[:2] for each in candidates if each.rule.category == "date"))
+    dates = (each for each in candidates if each.rule.category in ("date", "lone"))
+    reach = dict(sorted(each[:2] for each in dates))
     return [
         each
         for each in candidates
@@ -175,7 +182,7 @@ class Grammar:
 
     def _kind_of(self, word: str) -> str:
         if word in self._fillers or _PLAIN_NUMBER.fullmatch(word):
-            return "k"
+            return "p" if word in HOUR_CUES else "h" if word in _HOURS else "k"
         if word.isalpha():
             return "c" if word in self._vocabulary else "u"
         pieces = [lexeme[0] for lexeme in lexemes(word)]
@@ -188,6 +195,7 @@ class Grammar:
         """The offset of each stretch that holds any candidates, and those, relative to it."""
         words = page.words
         kinds = "".join(map(self._kinds.__getitem__, words))
+        kinds = kinds.replace("ph", "kc").replace("p", "k").replace("h", "k")
         for stretch in _STRETCH.finditer(kinds):
             first, last = stretch.start(), stretch.end() - 1
             # Trimming what cannot be part of a phrase lets far more stretches share a parse.

@@ -39,6 +39,11 @@ def upcoming(stated: Sequence[Point | None]) -> list[Point | None]:
     return following
 
 
+def days_by_name(stated: Sequence[Point | None]) -> dict[tuple[int, int], Point]:
+    days = (point for point in stated if point and point.unit is Unit.DAY and point.year > 0)
+    return {(point.day.month, point.day.day): point for point in days}
+
+
 def count_old(stated: Sequence[Point | None], creation: Point | None) -> int:
     """How many dates lie more than a year before the day of writing."""
     points = filter(None, stated)

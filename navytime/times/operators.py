@@ -15,6 +15,7 @@ from dateutil.relativedelta import relativedelta
 from dateutil.relativedelta import weekday as nth_of
 
 from navytime.times.context import Context, UnplacedError
+from navytime.times.mentions import word_set
 from navytime.times.points import BC_CYCLES, DAYS, MONTHS, OFF_THE_CALENDAR, SECONDS, Point, Unit
 from navytime.times.readings import FUTURE, PAST, Basis, Cycle, Date, Duration
 from navytime.times.tense import Lean
@@ -22,6 +23,7 @@ from navytime.times.tense import Lean
 # A story moves on more often than it looks back, and seldom leaves its year unannounced.
 _STORY_BACK_COST = 1.5
 _STORY_NEW_YEAR_COST = 2.5
+_DATES_EVENT = word_set("in by until early mid late start beginning end")
 _GRACE_DAYS = 2
 _LATELY_DAYS = 30
 # A two-digit year with no reference lies between 1969 and 2068, as in POSIX.
@@ -38,6 +40,15 @@ def stated(point: Point) -> Date:
 def on(day: date) -> Date:
     """A fixed day."""
     return stated(Point(Unit.DAY, day))
+
+
+def unknown(unit: Unit) -> Date:
+    """A day, month... that nothing in the text can place."""
+
+    def find(context: Context) -> Point:
+        raise UnplacedError
+
+    return Date(unit, Basis.STORY, find)
 
 
 @_remembered
@@ -149,16 +160,36 @@ def _at_hand(cycle: Cycle, context: Context) -> Point | None:
     return nearest if only_a_year and -_LATELY_DAYS <= days <= 0 else None
 
 
+@_remembered
+def _is_today(cycle: Cycle, today: Point) -> bool:
+    return not closest(cycle, today, Lean.NONE).days_from(today)
+
+
+def _recalled(nearest: Point, context: Context) -> Point:
+    """In a text that names 6 January 2021, "the January 6 riot" is that day and no later one."""
+    if nearest.unit is not Unit.DAY or context.lean.ahead:
+        return nearest
+    lately = abs(nearest.days_from(context.creation)) <= _LATELY_DAYS
+    stated = context.story.stated_days.get((nearest.day.month, nearest.day.day))
+    return stated if stated and stated.day < nearest.day and not lately else nearest
+
+
 def _open(unit: Unit, cycle: Cycle) -> Date:
     def find(context: Context) -> Point:
         if (unit, cycle.unit) == (Unit.DAY, Unit.YEAR) and (day := _at_hand(cycle, context)):
             return day
         if context.follows_story(cycle.unit):
             return _in_story(cycle, context.reference(cycle.unit))
+        # Most weekdays in news are today's, which no tense can move.
+        if cycle.unit is Unit.WEEK and _is_today(cycle, context.creation):
+            return closest(cycle, context.creation, Lean.NONE)
         # A company "expects to report" a quarter that is already over.
-        reported = unit is Unit.QUARTER and context.mention.before() not in ("in", "by")
+        reported = unit is Unit.QUARTER and _DATES_EVENT.isdisjoint(
+            (context.mention.before(), *context.mention.words)
+        )
         lean = Lean.LIKELY_PAST if reported and context.lean.ahead else context.lean
-        return closest(cycle, context.creation, lean)
+        nearest = closest(cycle, context.creation, lean)
+        return _recalled(nearest, context) if cycle.unit is Unit.YEAR else nearest
 
     return Date(unit, Basis.OPEN, find, cycle)
 
@@ -170,11 +201,12 @@ def inside(part: Date, whole: Date) -> Date | None:
         return None
     if outer and whole.basis is Basis.OPEN:
         both = _open(part.unit, Cycle(outer.unit, lambda point: cycle.pick(outer.pick(point))))
-        return replace(both, clock=part.clock, mod=part.mod)
+        return replace(both, clock=part.clock, choose_clock=part.choose_clock, mod=part.mod)
     return replace(
         part,
         basis=whole.basis,
         find=lambda context: cycle.pick(whole.find(context)),
+        whole=whole,
         fiscal=part.fiscal or whole.fiscal,
     )
 
@@ -201,15 +233,18 @@ def modified(whole: Date, mod: str) -> Date | None:
     if whole.mod or whole.side:
         return None
 
-    def find_end(context: Context) -> Point:
+    def find_reached(context: Context) -> Point:
         # "She left at the end of the year", written in May, is last year.
         point = whole.find(context)
         told_as_past = not context.follows_story(whole.unit) and context.lean is Lean.PAST
-        to_come = told_as_past and point.period.third(2).first > context.creation.day
+        part = point.period.third(2 if mod == "END" else 1)
+        reached = part.last if context.mention.before() == "since" and mod == "END" else part.first
+        to_come = told_as_past and reached > context.creation.day
         return point.shift(-1) if to_come else point
 
     is_current = whole.basis is Basis.OPEN and not whole.cycle and whole.unit > Unit.DAY
-    return replace(whole, mod=mod, find=find_end if is_current and mod == "END" else whole.find)
+    may_be_ahead = is_current and mod in ("MID", "END")
+    return replace(whole, mod=mod, find=find_reached if may_be_ahead else whole.find)
 
 
 def neighbour(open_date: Date, direction: int, basis: Basis = Basis.CREATION) -> Date | None:
@@ -225,6 +260,10 @@ def neighbour(open_date: Date, direction: int, basis: Basis = Basis.CREATION) ->
         if direction == 0:
             told = basis is Basis.STORY
             return cycle.pick(near) if told else closest(cycle, near, context.lean)
+        if basis is Basis.CREATION and open_date.unit is Unit.MONTH:
+            # In May, April is "last month": "last April" is a year further.
+            beside = near.shift(direction, Unit.MONTH)
+            near = beside if beside.year == near.year else near
         beyond = [each for each in occurrences(cycle, near) if each.days_from(near) * direction > 0]
         return min(beyond, key=lambda point: abs(point.days_from(near)))
 
@@ -319,4 +358,5 @@ def beside(open_date: Date, other: Date, lean: Lean) -> Date | None:
         open_date,
         basis=other.basis,
         find=lambda context: closest(cycle, other.find(context), lean),
+        whole=other.whole,
     )

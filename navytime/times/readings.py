@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from navytime.times.context import Context
+from navytime.times.mentions import Mention
 from navytime.times.points import Point, Unit, unknown_value
 
 
@@ -41,6 +42,10 @@ class Date:
     find: Callable[[Context], Point]
     cycle: Cycle | None = None
     clock: str | None = None
+    # For a clock that may be morning or evening: what it is in a given place.
+    choose_clock: Callable[[Mention], str] | None = None
+    # The week, month or year that the text has put it in, for the rest of a list to share.
+    whole: "Date | None" = None
     mod: str | None = None
     fiscal: bool = False
     # -1 for "earlier this year", 1 for "later this year".
@@ -51,6 +56,8 @@ class Date:
     borrows_day: bool = False
     # Whether it is only there for comparison, and so does not move the story.
     compares: bool = False
+    # The stretch that it really covers, where the value only comes near: "the past year".
+    stretch: "Duration | None" = None
     # The value to give if it cannot be placed, where that is more than a row of X.
     fallback: str | None = None
 

@@ -15,9 +15,17 @@ from navytime.times.context import Context, Story
 from navytime.times.english.numeric import NUMERIC_DATE
 from navytime.times.english.relative import TODAY
 from navytime.times.mentions import Mention
-from navytime.times.narrative import count_old, is_narrative, move_story, stated_point, upcoming
+from navytime.times.narrative import (
+    count_old,
+    days_by_name,
+    is_narrative,
+    move_story,
+    stated_point,
+    upcoming,
+)
 from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
 from navytime.times.readings import PRESENT, Date, Duration, Reading, Recurrence, Vague
+from navytime.times.sharing import share
 
 _NUMERIC_DATE = re.compile(rf"(?<![\d./-]){NUMERIC_DATE}")
 _ROUGHLY = ("around", "about", "circa", "c.", "ca.")
@@ -52,11 +60,14 @@ class Resolver:
     def resolve(self, found: Sequence[Found], dct: date | None) -> tuple[Time, ...]:
         creation = Point(Unit.DAY, dct) if dct else None
         story = Story(creation, self.fiscal, self._is_day_first(found))
-        stated = [stated_point(each.reading, Context(story, each.phrase)) for each in found]
+        readings = share([each.mention for each in found], [each.reading for each in found])
+        contexts = (Context(story, each.phrase) for each in found)
+        stated = list(map(stated_point, readings, contexts))
+        story.stated_days = days_by_name(stated)
         story.old_dates = count_old(stated, creation)
-        story.narrative = is_narrative([each.reading for each in found], stated, story)
-        ahead = zip(found, upcoming(stated), strict=True)
-        found = [each._replace(upcoming=point) for each, point in ahead]
+        story.narrative = is_narrative(readings, stated, story)
+        ahead = zip(found, readings, upcoming(stated), strict=True)
+        found = [each._replace(reading=reading, upcoming=point) for each, reading, point in ahead]
         sentences = groupby(found, key=lambda each: each.mention.sentence)
         placed = [each for _, group in sentences for each in self._sentence(list(group), story)]
         return tuple(
@@ -94,6 +105,8 @@ class Resolver:
             reading = PRESENT
         match reading:
             case Date():
+                if reading.choose_clock:
+                    reading = replace(reading, clock=reading.choose_clock(context.mention))
                 try:
                     return self._place_date(reading, context)
                 except OFF_THE_CALENDAR:
@@ -110,6 +123,8 @@ class Resolver:
         if reading.clock:
             point = replace(point, clock=reading.clock)
         value = point.value
+        if reading.stretch:
+            return _Placed(value, _anchored_days(reading.stretch, context))
         period = period_of(value, reading.mod)
         move_story(reading, point, context)
         if period and fiscal:

@@ -1,5 +1,6 @@
 """Whether a sentence puts a time in the past or the future, from the verb that governs it."""
 
+import re
 from enum import Enum
 
 from navytime.times.mentions import Mention, Page, word_set
@@ -14,9 +15,10 @@ class Lean(Enum):
     LIKELY_FUTURE = (3, 1)
     FUTURE = (1000, 1)
 
-    def cost(self, days: int) -> int:
+    def cost(self, days: int) -> float:
         back, ahead = self.value
-        return days * ahead if days > 0 else -days * back
+        # Part of today has gone, so tomorrow is less than a day away.
+        return (days - 0.25) * ahead if days > 0 else -days * back
 
     @property
     def ahead(self) -> bool:
@@ -42,6 +44,20 @@ _LOOKS_AHEAD = _NOT_YET | word_set(
     agreed promised pledged vowed threatened offered want wants need needs poised ready proposed
     deadline let planning hoping preparing asked ordered told"""
 )
+# These put off an event only "until" or "to" a date: "delayed on Sunday" dates the delay.
+_PUT_OFF = word_set("rescheduled postponed adjourned delayed extended booked deferred")
+_HERALDS = re.compile(
+    r"\b(?:ahead (?:of|to)|in time for|(?:run|lead|build)(?: -)? up to|await\w*|upcoming"
+    r"|(?:prepar\w+|plans|ready|bracing|gearing up|qualif\w+) for|due (?:on|out|in)|could be"
+    r"|(?<!ed )(?<!found )(?<!said )(?<!thought )to be|with effect from)\b"
+)
+_RECALLS = re.compile(r"\b(?:after (?:an?|\w+ing)|following|despite|since|compared|than)\b")
+# How many words before a date are searched for those.
+_REACH = 12
+_PHRASE_OPENERS = word_set(", VBD VBZ VBP")
+_UP_TO = word_set("until till to for through")
+# What follows these with "to" happens at their own time.
+_DONE = word_set("failed managed went came began started tried refused declined continued forced")
 _INVITATIONS = word_set("let lets see")
 _ASIDES = word_set("acl acl:relcl appos")
 
@@ -55,20 +71,59 @@ def lean_of(mention: Mention) -> Lean:
     if leading & _ALREADY:
         return Lean.PAST
     lean = _governing_lean(mention)
-    if leading & _NOT_YET and not (mention.before() == "on" and mention.before(2) == "set"):
+    awaited = _NOT_YET if mention.before() in _UP_TO else _NOT_YET - _PUT_OFF
+    if leading & awaited and not (mention.before() == "on" and mention.before(2) == "set"):
         # "Had been due on Friday" was ahead once, but may not be now.
         return Lean.NONE if "had" in map(mention.before, range(2, 6)) else Lean.FUTURE
+    phrase, opening_tag = _phrase_before(mention)
+    if not lean.ahead and _HERALDS.search(phrase):
+        return Lean.NONE if _RECALLS.search(phrase) else Lean.LIKELY_FUTURE
+    if lean.ahead and _RECALLS.search(phrase) and not _is_promised(mention, phrase):
+        return Lean.LIKELY_PAST
+    if lean in (Lean.PAST, Lean.LIKELY_PAST) and _dates_past_subject(mention):
+        return Lean.PAST
     if mention.after() == "'s" or _modifies_noun(mention):
         # The verb of "follows Tuesday's ruling" does not date the ruling.
-        promised = lean.ahead and not _WILL.isdisjoint(mention.sentence_words)
+        promised = lean.ahead and _is_promised(mention, phrase)
         return Lean.NONE if promised else Lean.LIKELY_PAST
+    # "Smith on Tuesday won" is past, wherever the parser hangs the day.
+    beside_past = "VBD" in (opening_tag, mention.tag_after)
+    if lean is Lean.LIKELY_FUTURE and beside_past and not _is_promised(mention, phrase):
+        return Lean.LIKELY_PAST
     if lean is Lean.PAST and mention.before() in ("until", "till", "through", "for", "by"):
         return Lean.LIKELY_PAST if mention.before() == "by" else Lean.NONE
     return lean
 
 
+def _phrase_before(mention: Mention) -> tuple[str, str]:
+    """The words back to the last comma or verb with a tense, and the tag of that."""
+    page, first = mention.page, mention.first
+    tags, start = page.parse.tags, first
+    limit = max(first - _REACH, page.sentence_of(first).start)
+    while start > limit and tags[start - 1] not in _PHRASE_OPENERS:
+        start -= 1
+    return " ".join(page.words[start:first]), mention.tag(start - 1)
+
+
+def _is_promised(mention: Mention, phrase: str) -> bool:
+    """Whether something besides a present tense looks ahead."""
+    if _HERALDS.search(phrase):
+        return True
+    return not (_WILL | _NOT_YET - _PUT_OFF).isdisjoint(mention.sentence_words)
+
+
+def _dates_past_subject(mention: Mention) -> bool:
+    """As in "Friday's vote was close", but not "Friday's vote was put off"."""
+    page = mention.page
+    noun = page.heads[mention.head]
+    if noun < 0 or page.parse.relations[noun] != "nsubj":
+        return False
+    verb = page.heads[noun]
+    return page.parse.tags[verb] == "VBD" or not _WAS.isdisjoint(_helpers(page, verb))
+
+
 def _modifies_noun(mention: Mention) -> bool:
-    return mention.tag_after in ("NN", "NNS") and mention.tag_before in ("DT", "PRP$", "JJ", "POS")
+    return mention.precedes_noun and mention.tag_before in ("DT", "PRP$", "JJ", "POS")
 
 
 def _governing_lean(mention: Mention) -> Lean:
@@ -82,7 +137,8 @@ def _governing_lean(mention: Mention) -> Lean:
         if infinitive and page.words[token] in _LOOKS_AHEAD:
             return Lean.NONE if "had" in helpers else Lean.FUTURE
         if lean := _tense(page, token, helpers):
-            sure = not remote or helpers & _WILL or (infinitive and lean.ahead)
+            done = infinitive and page.words[token] in _DONE
+            sure = not remote or done or helpers & _WILL or (infinitive and lean.ahead)
             return lean if sure else lean.softened
         infinitive = infinitive or "to" in helpers
         remote = remote or token != head

@@ -7,6 +7,8 @@ from navytime.times.mentions import Mention, word_set
 DATING = word_set("in since until till by from through before after during circa c. between around")
 PREPOSITIONS = DATING | word_set("on at of for to as over throughout into")
 OWNERS = word_set("his her their my your our its whose")
+# Words after which a small number may be an hour.
+HOUR_CUES = word_set("at @ around by until till til since before after from between")
 # Words before a number that names something.
 LABELS = word_set(
     """version v v. ver release build model no no. number room suite flight route page pages p. pp.
@@ -25,6 +27,10 @@ MEASURES = word_set(
 HOMONYMS = word_set("may march mar august jan sat sun wed mon")
 
 _CURRENCIES = word_set("$ £ € ¥ ₹ us$ usd eur gbp rs rs. #")
+_BULK = word_set("million billion trillion dollars euros yen yuan cents barrels tons tonnes miles")
+_THOUSANDS = re.compile(r"\d,\d{3}")
+_AMOUNT_WORDS = 4
+_NOT_AFTER_RATES = word_set("after before ago earlier later into ahead early late")
 _HYPHENATED_MEASURES = MEASURES | word_set("year day point page mile foot metre meter")
 _ADDRESS = re.compile(r"://|www\.|\w@\w|\w\.(?:com|org|net|pdf|txt|html?|csv|log|jpe?g|png)\b")
 _JOINED_BEFORE = re.compile(r"(?:\w|[$£€¥₹#]|\d[.:/])\Z")
@@ -76,6 +82,32 @@ def counts_things(mention: Mention) -> bool:
     if mention.after() == "-":
         return mention.after(2) in _HYPHENATED_MEASURES
     return mention.after() in MEASURES
+
+
+def is_rate(mention: Mention) -> bool:
+    """Whether "a day" or "per year" follows an amount, as in "two pills a day"."""
+    if mention.after() in _NOT_AFTER_RATES or not mention.tag_before.startswith(("NN", "CD")):
+        return False
+    if mention.tag_before == "CD" and mention.tag(mention.first - 2) == "IN":
+        return False
+    for distance in range(1, _AMOUNT_WORDS + 1):
+        tag = mention.tag(mention.first - distance)
+        if tag == "CD" or not tag.startswith(("NN", "JJ")):
+            return tag == "CD"
+    return False
+
+
+def is_flow(mention: Mention) -> bool:
+    """Whether it is the unit of a price or an output: "$2 a day", "9 million barrels per day"."""
+    return is_rate(mention) and any(
+        word in _CURRENCIES or word in _BULK or _THOUSANDS.search(word)
+        for word in map(mention.before, range(1, _AMOUNT_WORDS + 1))
+    )
+
+
+def goes_on(mention: Mention) -> bool:
+    """Whether a match is only the start of a noun phrase: "the 18th floor", "the night of"."""
+    return mention.precedes_noun or mention.after() in ("of", "-")
 
 
 def lacks_object(mention: Mention) -> bool:

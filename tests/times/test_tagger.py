@@ -38,6 +38,8 @@ def days(time):
         ("It rained earlier this year.", "2024-01-01 2024-05-09"),
         ("It will rain later this month.", "2024-05-09 2024-05-31"),
         ("It rained over the past three weeks.", "2024-04-18 2024-05-09"),
+        ("It rained over the past year.", "2023-05-09 2024-05-09"),
+        ("It will rain less by mid-century.", "2033-05-01 2066-08-31"),
         ("It rained in the last 24 hours.", "2024-05-08 2024-05-09"),
         ("It will rain for the next two months.", "2024-05-09 2024-07-09"),
         ("It is raining now.", "2024-05-09 2024-05-09"),
@@ -75,6 +77,11 @@ def test_attributes(tag, text, mod, quant, freq):
 def test_without_a_creation_date_only_stated_dates_have_days(tag):
     times = tag("Now, as on Friday and in the past week, we recall 2 June 1953.", dct=None)
     assert [days(time) for time in times] == [None, None, "1953-06-02 1953-06-02"]
+
+
+@pytest.mark.parametrize(("month", "year"), [(3, "2023"), (11, "2024")])
+def test_the_past_year_is_named_after_most_of_its_days(tag, month, year):
+    assert values(tag("Rents rose over the past year.", dct=date(2024, month, 1))) == [year]
 
 
 def test_times_are_replaced_and_numbered_in_order(parser):

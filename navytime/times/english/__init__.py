@@ -6,6 +6,7 @@ from navytime.times.english import (
     durations,
     festivals,
     fiscal,
+    hours,
     numerals,
     numeric,
     offsets,
@@ -20,6 +21,6 @@ from navytime.times.rules import rules_in
 
 # Where two rules read the same words, the one from the earlier module wins.
 RULES = rules_in(
-    numerals, fiscal, clocks, festivals, years, dates, numeric, relative, offsets, stages,
-    durations, sets, vague, ranges,
+    numerals, fiscal, clocks, hours, festivals, years, dates, numeric, relative, offsets,
+    stages, durations, sets, vague, ranges,
 )  # fmt: skip

@@ -11,10 +11,11 @@ from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date
 from navytime.times.rules import rule, shape, words
 from navytime.times.tense import Lean, lean_of
-from navytime.times.traps import follows_preposition, lacks_object
+from navytime.times.traps import follows_preposition, goes_on, lacks_object
 
 _BEFORE_HOURS = word_set("at by until till from @")
 _BEFORE_DIALS = _BEFORE_HOURS | word_set("before after since around about between to and - [")
+_RACES = word_set("ratio odds scale lap pace record mile race split best verse score")
 
 
 class Dial(NamedTuple):
@@ -23,6 +24,8 @@ class Dial(NamedTuple):
     hour: int
     minute: int = 0
     second: int | None = None
+    # Whether it is written as on a 24-hour clock: 06:30, or with seconds.
+    exact: bool = False
 
     def __str__(self) -> str:
         seconds = "" if self.second is None else f":{self.second:02}"
@@ -69,11 +72,13 @@ def _follows_at(mention: Mention) -> bool:
     return mention.before(2 if mention.before() in ("about", "around") else 1) in _BEFORE_HOURS
 
 
-def _is_dial(mention: Mention) -> bool:
+def is_dial(mention: Mention) -> bool:
     """Whether 3:16 is a time, and not a verse, a ratio or a lap."""
     if ":" not in mention.text or mention.text[0] == "0":
         return True
     before = "-" if mention.text_before(1) == "–" else mention.before()
+    if before in ("for", "maybe", "say", "or") or mention.before(2) == "it":
+        return mention.text.endswith(("0", "5")) and _RACES.isdisjoint(mention.sentence_words)
     return before in _BEFORE_DIALS or not before or mention.after() in ("-", "to", "on")
 
 
@@ -103,7 +108,9 @@ half_days = words("half_day", "half_day", {"am|a.m|a.m.": 0, "pm|p.m|p.m.": 12})
 parts = words(
     "part_of_day", "part", {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI"}
 )
-noons = words("noon", "noon", {"12|twelve? noon|midday": Dial(12), "12|twelve? midnight": Dial(24)})
+noons = words(
+    "noon", "noon", {"12|twelve? noon|midday|mid-day": Dial(12), "12|twelve? midnight": Dial(24)}
+)
 zones = words(
     "zone",
     "zone",
@@ -116,7 +123,11 @@ zones = words(
 near_nights = words(
     "near_night",
     "date",
-    {"tonight|tonite": op.at(TODAY, "NI"), "last night": op.at(YESTERDAY, "NI")},
+    {
+        "tonight|tonite|2nite": op.at(TODAY, "NI"),
+        "last night|nite": op.at(YESTERDAY, "NI"),
+        "the night before last": op.at(op.step(-2, Unit.DAY), "NI"),
+    },
 )
 overnight = words(
     "overnight", "lone", {"overnight": op.at(YESTERDAY, "NI")}, only_if=_is_last_night
@@ -127,6 +138,14 @@ twilights = words(
     {"dawn|daybreak|sunrise": time_of_day("MO"), "dusk|nightfall|sunset": time_of_day("EV")},
     only_if=lambda mention: mention.before() in _BEFORE_DIALS and mention.text.islower(),
 )
+fused_parts = words(
+    "fused_part",
+    "lone",
+    {
+        "midmorning": replace(time_of_day("MO"), mod="MID"),
+        "midafternoon": replace(time_of_day("AF"), mod="MID"),
+    },
+)
 quarter_hours = words("quarter_hour", "quarter_hour", {"half": 30, "a? quarter": 15})
 hands = words("hand", "hand", {"past": 1, "to": -1})
 
@@ -136,7 +155,9 @@ hands = words("hand", "hand", {"past": 1, "to": -1})
     r"(?P<hour>[01]?\d|2[0-3]|24(?=:00$)):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?",
 )
 def dial_with_colon(hour: str, minute: str, second: str | None) -> Dial:
-    return Dial(int(hour), int(minute), int(second) if second else None)
+    return Dial(
+        int(hour), int(minute), int(second) if second else None, bool(second) or hour[0] == "0"
+    )
 
 
 @shape("loose_dial", r"(?P<hour>[01]?\d|2[0-3])(?:\.?(?P<minute>[0-5]\d))?")
@@ -146,7 +167,7 @@ def dial_without_colon(hour: str, minute: str | None) -> Dial:
 
 @shape("dotted_dial", r"(?P<hour>[01]?\d|2[0-3])\.(?P<minute>00|15|30|45)")
 def dial_with_dot(hour: str, minute: str) -> Dial:
-    return Dial(int(hour), int(minute))
+    return Dial(int(hour), int(minute), exact=hour[0] == "0")
 
 
 @shape("military_dial", r"(?P<hour>[01]\d|2[0-3])\.?(?P<minute>[0-5]\d)")
@@ -194,6 +215,7 @@ def clock_in_part_of_day(dial: Dial, part: str) -> Dial | None:
     "{dial:noon}",
     "{dial} hours|hrs|h",
     "{dial}|{dial:military_dial}|{dial:clock} {zone}",
+    "{dial}|{dial:clock} ( {zone} )",
     "{dial} + {zone:dial}|{zone:military_dial}",
     "{dial} - {zone:offset}",
 )
@@ -212,11 +234,6 @@ def bare_clock(clock: Dial) -> Date:
     return time_of_day(clock)
 
 
-@rule("lone", "{dial}", only_if=_is_dial)
-def bare_dial(dial: Dial) -> Date:
-    return time_of_day(dial)
-
-
 @rule("lone", "{military_dial} hours|hrs?", only_if=_is_military)
 def military_time(military_dial: Dial) -> Date:
     return time_of_day(military_dial)
@@ -225,6 +242,11 @@ def military_time(military_dial: Dial) -> Date:
 @rule("lone", "the {stage}? {part}", "{stage} -? {part}", only_if=_is_part_of_day)
 def bare_part_of_day(part: str, stage: str | None = None) -> Date:
     return replace(time_of_day(part), mod=stage)
+
+
+@rule("date", "the {part} of {day:the_day}", ends_if=lambda mention: not goes_on(mention))
+def part_of_bare_day(part: str, day: Date) -> Date | None:
+    return op.at(day, part)
 
 
 @rule("date", "{pointer} {part}")
@@ -253,17 +275,6 @@ def small_hours(date: Date) -> Date | None:
 @rule("date", "{clock} ,? {date}", "{date} ,|t|-|:? {clock}")
 def clock_and_day(clock: Dial, date: Date) -> Date | None:
     return _set_clock(date, clock)
-
-
-@rule(
-    "date",
-    "{dial} ,? {date}",
-    "{date} ,|t|:? {dial}",
-    "{date} t {dial} - {zone:dial}",
-    only_if=lambda mention: mention.before() != "in",
-)
-def dial_and_day(dial: Dial, date: Date, zone: object = None) -> Date | None:
-    return hour_in(date, dial) or op.at(date, str(dial))
 
 
 @rule("lone", "{loose_dial} {date}", only_if=_follows_at)

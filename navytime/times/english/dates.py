@@ -9,7 +9,14 @@ from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Duration
 from navytime.times.rules import rule, words
-from navytime.times.traps import DATING, HOMONYMS, LABELS, counts_things, follows_preposition
+from navytime.times.traps import (
+    DATING,
+    HOMONYMS,
+    LABELS,
+    counts_things,
+    follows_preposition,
+    goes_on,
+)
 
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _SHORT_WEEKDAYS = "mon tue|tues wed|weds thu|thur|thurs fri sat sun".split()
@@ -21,6 +28,7 @@ _SEASON_MIDDLES = {"winter": 1, "spring": 4, "summer": 7, "autumn|fall": 10}
 _ALSO_NAMES = word_set("april may june august march jan mar dec sep jun")
 _BEFORE_MONTHS = DATING | word_set("of for last next this every each early late mid")
 _BEFORE_WEEKDAYS = word_set("on by until till from - /")
+_LISTED_WEEKDAYS = word_set("mon tue tues thu thur thurs fri sat")
 _BEFORE_SEASONS = word_set("in since until till by through during for over throughout spent")
 _TITLES = word_set("aunt auntie mr mr. mrs mrs. ms ms. miss dr dr. sister uncle named dear hi")
 _SUBJECTS = word_set("i you he she we they it who that this which to")
@@ -50,6 +58,8 @@ def _is_month(mention: Mention) -> bool:
     name, before, after = mention.text.rstrip("."), mention.before(), mention.after()
     if name in HOMONYMS:
         return before in DATING - {"after", "before"} and mention.tag_after != "VB"
+    if name == "Mar" and (after in ("del", "de") or mention.text_after(3) == "-a-"):
+        return False
     if name.lower() not in _ALSO_NAMES or before in DATING - {"by", "from"}:
         return True
     if before in _TITLES or mention.precedes_name or (name == "March" and after in ("for", "of")):
@@ -66,12 +76,28 @@ def _is_month(mention: Mention) -> bool:
     return not (acts or asks)
 
 
+def _is_short_weekday(name: str, mention: Mention) -> bool:
+    """Whether "Wed", "Sat", "Sun" or "Mon" is a day, and not a verb, a star or a name."""
+    before, after = mention.before(), mention.after()
+    if name.islower():
+        return name != "sun" and before in ("on", "until", "till") and not mention.precedes_noun
+    if {before, after, mention.before(2), mention.after(2)} & _LISTED_WEEKDAYS:
+        return True
+    if mention.precedes_name:
+        return False
+    if before in _BEFORE_WEEKDAYS or name == "Sun" or name.isupper():
+        return before in _BEFORE_WEEKDAYS
+    # A verb has a capital only at the start of a sentence, or in a headline.
+    if not before:
+        return after in ("is", "works", "at", ":", "-")
+    return mention.written(mention.first - 1).islower() and before not in ("to", "the")
+
+
 def _is_weekday(mention: Mention) -> bool:
     """Not the Sunday Times, nor "sat" and "Sun"."""
     name = mention.text.rstrip(".")
     if name.lower() in HOMONYMS | {"weds"}:
-        dated = mention.before() in _BEFORE_WEEKDAYS
-        return dated and not name.islower() and not mention.precedes_name
+        return _is_short_weekday(name, mention)
     return not (mention.precedes_name and mention.after() in _PUBLICATIONS)
 
 
@@ -115,8 +141,8 @@ def _starts_with_day(mention: Mention) -> bool:
 def _is_bare_day(mention: Mention) -> bool:
     """As in "on the 18th", but not "on the 18th floor"."""
     dated = mention.before() in ("on", "by", "until", "till", "since")
-    goes_on = mention.precedes_noun or mention.after() in ("of", "-")
-    return dated and mention.words[-1][0].isdigit() and not goes_on
+    listed = mention.after() in ("and", "or") and mention.after(2)[:1].isdigit()
+    return dated and mention.words[-1][0].isdigit() and not (listed or goes_on(mention))
 
 
 def _is_day_after_weekday(mention: Mention) -> bool:
@@ -132,6 +158,8 @@ def _ends_in_year(mention: Mention) -> bool:
 
 def _ends_in_short_year(mention: Mention) -> bool:
     """In "on 5 March 12 people died" and "5 March 10 am" the number is no year."""
+    if mention.text[-3] in "-/":
+        return True
     return not (mention.precedes_noun or mention.after().replace(".", "") in ("am", "pm"))
 
 
@@ -211,6 +239,16 @@ def nth_week(nth: int, unit: Unit) -> Date | None:
 @rule("date", "{nth_weekday} of|in {date}")
 def nth_weekday_of_month(nth_weekday: Date, date: Date) -> Date | None:
     return op.inside(nth_weekday, date)
+
+
+@rule("date", "the {nth:ordinal}|{nth:place} {unit} of {date}")
+def nth_of_year(nth: int, unit: Unit, date: Date) -> Date | None:
+    """As in "the last week of 1999" and "the first month of next year"."""
+    if unit is Unit.MONTH and nth <= 12:
+        return op.inside(op.month(nth if nth > 0 else 12), date)
+    # The first ISO week holds 4 January, and the last 28 December.
+    days = {1: (1, 4), -1: (12, 28)}.get(nth)
+    return op.inside(op.yearly(*days, unit), date) if days and unit is Unit.WEEK else None
 
 
 @rule("date", "the {unit} of|beginning|starting|commencing|ending {date}")

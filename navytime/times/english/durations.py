@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
+from navytime.times import operators as op
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
-from navytime.times.readings import Duration
+from navytime.times.readings import Date, Duration
 from navytime.times.rules import rule, words
-from navytime.times.traps import follows_preposition
+from navytime.times.traps import follows_preposition, is_flow
 
 _SINGULARS = {
     unit.name.lower(): unit for unit in Unit if unit not in (Unit.SEASON, Unit.HALF)
@@ -90,7 +91,14 @@ def _is_duration(mention: Mention) -> bool:
     first, last = words[0], words[-1]
     if _is_age(mention) or _YEAR.fullmatch(first):
         return False
-    if mention.written(mention.last).istitle() and len(words) > 1 and first[0].isdigit():
+    titled = mention.written(mention.last).istitle()
+    if titled and ((len(words) > 1 and first[0].isdigit()) or mention.after(2) == "war"):
+        return False
+    if first in ("a", "an") and is_flow(mention):
+        return False
+    if first == "last" and (
+        mention.tag_before in ("MD", "TO") or mention.tag(mention.first) == "VB"
+    ):
         return False
     # The article of "a year-end sale" belongs to the sale.
     if first in ("a", "an") and (mention.text_after(1) == "-" or last == "long"):
@@ -144,8 +152,8 @@ def _is_accounting_year(mention: Mention) -> bool:
 
 @rule(
     "length",
-    "{number} -? {unit}|{unit:units}|{unit:counted_unit}",
-    "{number} more|full|whole|straight|consecutive|additional|long|short {unit}|{unit:units}",
+    "{number} -|+? {unit}|{unit:units}|{unit:counted_unit}",
+    "{number} more|full|whole|straight|consecutive|additional|extra|long|short {unit}|{unit:units}",
     "{number} previous|preceding {unit:units}",
     "{spelled} ( {number} ) {unit}|{unit:units}|{unit:counted_unit}",
 )
@@ -158,7 +166,7 @@ def single(unit: Unit) -> Duration | None:
     return None if unit is Unit.WEEKEND else Duration.of(1, unit)
 
 
-@rule("length", "a? couple of? {units}")
+@rule("length", "a? couple of? {units}|{units:counted_unit}")
 def couple(units: Unit) -> Duration:
     return Duration.of(2, units)
 
@@ -198,7 +206,7 @@ def uncertain_count(least: Fraction | int, length: Duration) -> Duration | None:
     return replace(length, mod="EQUAL_OR_LESS") if rises else None
 
 
-@rule("length", "{several} more? {units}", "several - {units:unit}")
+@rule("length", "{several} more|short|long? {units}|{units:counted_unit}", "several - {units:unit}")
 def vague_count(units: Unit, several: bool = True) -> Duration:
     return Duration.of(None, units)
 
@@ -221,6 +229,14 @@ def more_than(length: Duration) -> Duration | None:
 @rule("duration", "the? {reach} {length}|{units}", only_if=_is_duration)
 def reaching(reach: int, length: Duration | None = None, units: Unit = Unit.DAY) -> Duration:
     return replace(length or Duration.of(None, units), side=reach)
+
+
+@rule("lone", "the past|last year", "past year", only_if=_is_past_unit)
+def past_year() -> Date:
+    """TimeBank makes it a DATE. We give the year in which most of it lies, and its true days."""
+    middle = op.offset(op.step(0, Unit.DAY), Duration.of(6, Unit.MONTH), -1)
+    stretch = replace(Duration.of(1, Unit.YEAR), side=-1)
+    return replace(op.containing(middle, Unit.YEAR), stretch=stretch, fallback=stretch.value)
 
 
 @rule("duration", "the past|last {unit}", "past {unit}", only_if=_is_past_unit)
@@ -247,6 +263,22 @@ def accounting_year() -> Duration:
 @rule("duration", "the? {units}", only_if=_is_bare_plural)
 def bare_plural(units: Unit) -> Duration | None:
     return None if units is Unit.QUARTER else Duration.of(None, units)
+
+
+@rule("duration", "the? {units} ahead|to_come", only_if=lambda mention: mention.after() != "of")
+def units_ahead(units: Unit) -> Duration:
+    return Duration.of(None, units)
+
+
+@rule("lone", "x {two_digits} {posted_unit}")
+def charted_length(two_digits: int, posted_unit: Unit) -> Duration | None:
+    """The "x3d" of a clinical note."""
+    return Duration.of(two_digits, posted_unit) if posted_unit >= Unit.DAY else None
+
+
+@rule("duration", "all {part}", only_if=lambda mention: not mention.precedes_noun)
+def whole_part_of_day(part: str) -> Duration:
+    return Duration.of(None, Unit.HOUR)
 
 
 @rule("duration", "{unit}|{units} - long", "all {unit}", only_if=_is_duration)

@@ -107,6 +107,18 @@ def _is_the_day(mention: Mention) -> bool:
     return not in_name and mention.after() not in _NAMED_AFTER_HOLIDAYS
 
 
+def _names_attacks(mention: Mention) -> bool:
+    return mention.after() in ("attacks", "terror", "terrorist", "hijackers", "hijackings")
+
+
+september_11 = words(
+    "september_11",
+    "lone",
+    dict.fromkeys(("september|sept|sept. 11|11th", "11_september|9/11"), op.on(date(2001, 9, 11))),
+    only_if=_names_attacks,
+)
+
+
 @rule("date", "{holiday}", only_if=_is_the_day)
 def holiday(holiday: Date) -> Date:
     return holiday

@@ -60,6 +60,7 @@ def _numbered(number: int, unit: Unit) -> Date | None:
     return op.part_of_year(number, unit) if 1 <= number <= (2 if unit is Unit.HALF else 4) else None
 
 
+_HALF_LENGTHS = {Unit.WEEK: 3, Unit.QUARTER: 45}
 _A_YEAR = Duration.of(1, Unit.YEAR)
 _YEAR_AGO = _reported(-1, op.away(_A_YEAR, -1, Basis.CREATION))
 _YEAR_EARLIER = _reported(-1, op.away(_A_YEAR, -1, Basis.STORY))
@@ -127,16 +128,16 @@ def bare_part_of_year(part_of_year: Date) -> Date:
     return part_of_year
 
 
-@rule("ended_quarter", "the quarter")
-def the_quarter() -> bool:
-    return True
+@rule("ended", "the {unit}")
+def the_period(unit: Unit) -> Unit | None:
+    return unit if unit in _HALF_LENGTHS else None
 
 
-@rule("range", "{quarter:ended_quarter} that? ended|ending on? {end:date}")
-def quarter_ended(quarter: bool, end: Date) -> dict[str, Date] | None:
-    """The calendar quarter that it mostly lies in."""
-    middle = op.offset(end, Duration.of(45, Unit.DAY), -1)
-    named = {"quarter": op.containing(middle, Unit.QUARTER), "end": end}
+@rule("range", "{period:ended} that? ended|ending on? {end:date}")
+def period_ended(period: Unit, end: Date) -> dict[str, Date] | None:
+    """The calendar week or quarter that it mostly lies in."""
+    middle = op.offset(end, Duration.of(_HALF_LENGTHS[period], Unit.DAY), -1)
+    named = {"period": op.containing(middle, period), "end": end}
     return named if end.unit is Unit.DAY else None
 
 

@@ -42,6 +42,11 @@ def _is_offset(mention: Mention) -> bool:
     return mention.before() != "for" and mention.after() != "'s" and mention.tag_after != "NN"
 
 
+def _looks_back(mention: Mention) -> bool:
+    """As in "I sent it two weeks back", but not "two weeks back at work"."""
+    return lacks_object(mention) and mention.after() not in ("in", "at", "on", "with")
+
+
 def _is_exact(duration: Duration) -> bool:
     return not (duration.vague or duration.side)
 
@@ -74,6 +79,17 @@ def vaguely_away(duration: Duration, direction: Pointer) -> Vague | None:
     if duration.vague and direction.basis is Basis.CREATION:
         return PAST if direction.direction < 0 else FUTURE
     return None
+
+
+@rule("lone", "{duration} {direction}", only_if=lambda mention: mention.after() != "than")
+def vaguely_apart(duration: Duration, direction: Pointer) -> Duration | None:
+    """All that "a few days later" gives is the distance."""
+    return duration if duration.vague and direction.basis is Basis.STORY else None
+
+
+@rule("lone", "{duration} back", only_if=_looks_back)
+def duration_back(duration: Duration) -> Date | Vague:
+    return op.away(duration, -1, Basis.CREATION) if _is_exact(duration) else PAST
 
 
 @rule("lone", "{duration} {side}", only_if=lacks_object)

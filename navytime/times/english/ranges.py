@@ -3,25 +3,26 @@
 from dataclasses import replace
 
 from navytime.times import operators as op
-from navytime.times.english.clocks import Dial, hour_in, time_of_day
+from navytime.times.english.clocks import Dial, time_of_day
 from navytime.times.english.years import is_year, nth_century
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
 from navytime.times.readings import Basis, Date, Reading, Recurrence
 from navytime.times.rules import rule, shape, words
 from navytime.times.tense import Lean
-from navytime.times.traps import HOMONYMS, LABELS, counts_things, follows_preposition
+from navytime.times.traps import HOMONYMS, LABELS, counts_things, follows_preposition, goes_on
 
 # The reading of each captured phrase that gets a span.
 Members = dict[str, Reading] | None
 
 _BEFORE_SCORES = LABELS | word_set("won lost beat win victory rose fell aged")
 _NOT_NAMES_OF_TIMES = HOMONYMS | {"fall", "spring"}
-_PRICES = word_set("closed traded trading quoted shares stock index ended yen dollar euro")
+_MOVED = word_set("moved postponed rescheduled pushed changed delayed switched")
 _GIVEN_NAMES = word_set("april may june august and or ,")
 
+# True for a range, False for a list.
 joiners = words(
-    "joiner", "to", {"-|--|to|through|thru|until|till|and|or|&|/": True, ", and|or": True}
+    "joiner", "to", {"-|--|to|through|thru|until|till": True, "and|or|&|/|,_and|,_or": False}
 )
 
 
@@ -45,9 +46,15 @@ def _ends_with_day(mention: Mention) -> bool:
     return not (counted or counts_things(mention) or mention.words[-1].isalpha())
 
 
-def _is_appointment(mention: Mention) -> bool:
-    """As in "Friday at 11.30", unless that is where a share closed."""
-    return _PRICES.isdisjoint(mention.sentence_words) and not counts_things(mention)
+def _are_bare_days(mention: Mention) -> bool:
+    """Not "on the 3rd and 4th floors"."""
+    dated = mention.before() in ("on", "from", "between", "away")
+    return dated and mention.words[-1][0].isdigit() and not goes_on(mention)
+
+
+def _is_one_stretch(mention: Mention) -> bool:
+    """Not "moved from Monday to Friday, June 7"."""
+    return _MOVED.isdisjoint(mention.sentence_words)
 
 
 def _members(**members: Reading | None) -> Members:
@@ -65,6 +72,16 @@ def _leading_up(last: Date, **earlier: Date) -> Members:
     return _members(**completed, last=last)
 
 
+def _following_on(first: Date, **later: Date) -> Members:
+    completed = {name: op.beside(date, first, Lean.FUTURE) for name, date in later.items()}
+    return _members(first=first, **completed)
+
+
+@rule("the_day", "the {nth_day}")
+def the_day(nth_day: Date) -> Date:
+    return nth_day
+
+
 @rule("range", "{first:date} {to} {last:date}", only_if=_names_times)
 def dates_sharing_a_year(first: Date, to: bool, last: Date) -> Members:
     alike = first.unit == last.unit or {first.unit, last.unit} == {Unit.DAY, Unit.MONTH}
@@ -74,32 +91,27 @@ def dates_sharing_a_year(first: Date, to: bool, last: Date) -> Members:
         return _leading_up(last, first=first)
     if last.open_cycle == first.cycle.unit:
         # "Friday and Thursday" may come in any order, but a range runs forwards.
-        return _members(first=first, last=op.beside(last, first, Lean.LIKELY_FUTURE))
+        forwards = to or first.cycle.unit is Unit.YEAR
+        lean = Lean.FUTURE if forwards else Lean.LIKELY_FUTURE
+        return _members(first=first, last=op.beside(last, first, lean))
     if first.open_cycle == last.cycle.unit or first.open_cycle is Unit.YEAR is not last.open_cycle:
         return _leading_up(last, first=first) if last.cycle.unit is not Unit.WEEK else None
     return None
 
 
-@rule("range", "{first:date} , {second:date} {to} {last:date}", only_if=_names_times)
-def three_dates_sharing_a_year(first: Date, second: Date, to: bool, last: Date) -> Members:
-    listed = first.unit == second.unit == last.unit and last.basis is not Basis.OPEN
-    return _leading_up(last, first=first, second=second) if listed and last.cycle else None
+@rule(
+    "range",
+    "{first:day} , {second:day} {to} {last:date}",
+    "{first:day} , {second:day} , {third:day} {to} {last:date}",
+    only_if=_starts_with_time,
+)
+def listed_days_before_month(to: bool, last: Date, **earlier: Date) -> Members:
+    return _leading_up(last, **earlier) if _is_day_of_month(last) else None
 
 
-@rule("range", "{first:day} , {second:day} {to} {last:date}", only_if=_starts_with_time)
-def three_days_before_month(first: Date, second: Date, to: bool, last: Date) -> Members:
-    return _leading_up(last, first=first, second=second) if _is_day_of_month(last) else None
-
-
-@rule("range", "the? {first:day} {to} {last:date}", only_if=_starts_with_time)
+@rule("range", "{first:day}|{first:the_day} {to} {last:date}", only_if=_starts_with_time)
 def days_before_month(first: Date, to: bool, last: Date) -> Members:
     return _leading_up(last, first=first) if _is_day_of_month(last) else None
-
-
-@rule("range", "{first:date} {to} {last:day}", only_if=_ends_with_day)
-def days_after_month(first: Date, to: bool, last: Date) -> Members:
-    fits = _is_day_of_month(first) and first.basis is Basis.OPEN
-    return _members(first=first, last=op.beside(last, first, Lean.FUTURE)) if fits else None
 
 
 @rule("day_and_year", "{day} ,? {year}")
@@ -107,17 +119,71 @@ def day_and_year(day: Date, year: Date) -> tuple[Date, Date]:
     return day, year
 
 
-@rule("range", "{first:date} {to} {last:day_and_year}")
-def days_before_year(first: Date, to: bool, last: tuple[Date, Date]) -> Members:
+_DAYS_AFTER_MONTH = (
+    "{first:date} {to}",
+    "{first:date} , {second:day} {to}",
+    "{first:date} , {second:day} , {third:day} {to}",
+)
+
+
+@rule("range", *(f"{lead} {{last:day}}" for lead in _DAYS_AFTER_MONTH), only_if=_ends_with_day)
+def days_after_month(first: Date, to: bool, **later: Date) -> Members:
+    fits = _is_day_of_month(first) and first.basis is Basis.OPEN
+    return _following_on(first, **later) if fits else None
+
+
+@rule("range", *(f"{lead} {{last:day_and_year}}" for lead in _DAYS_AFTER_MONTH))
+def days_before_year(first: Date, to: bool, last: tuple[Date, Date], **between: Date) -> Members:
     day, year = last
     start = op.inside(first, year) if _is_day_of_month(first) else None
-    return _members(first=start, last=start and op.beside(day, start, Lean.FUTURE))
+    return _following_on(start, **between, last=day) if start else None
 
 
-@rule("range", "{whole:date} ,? on|in {part:date}", "{part:date} in {whole:date}")
+@rule("range", "{first:the_day} {to} {last:the_day}|{last:nth_day}", only_if=_are_bare_days)
+def bare_days(first: Date, to: bool, last: Date) -> Members:
+    """As in "from the 3rd to the 7th"."""
+    return _following_on(first, last=last)
+
+
+@rule("range", "{part:date} in {whole:date}")
 def part_and_whole(part: Date, whole: Date) -> Members:
-    """As in "next week on Friday": the preposition keeps them apart, but one lies in the other."""
+    """As in "March in 2019": the preposition keeps them apart, but one lies in the other."""
     return None if whole.open_cycle else _members(whole=whole, part=op.inside(part, whole))
+
+
+@rule(
+    "range",
+    "{first:weekday} , {second:weekday} {to} {last:weekday}",
+    "{first:weekday} , {second:weekday} , {third:weekday} {to} {last:weekday}",
+    only_if=_names_times,
+)
+def listed_weekdays(first: int, to: bool, **later: int) -> Members:
+    """One tense for them all, wherever the parser hangs each."""
+    days = {name: op.weekday(number) for name, number in later.items()}
+    return _following_on(op.weekday(first), **days)
+
+
+@rule("dated_weekday", "{weekday} ,? {date}")
+def dated_weekday(weekday: int, date: Date) -> Date | None:
+    return date if _is_day_of_month(date) else None
+
+
+@rule("range", "{first:weekday} {to} {last:dated_weekday}", only_if=_is_one_stretch)
+def weekdays_before_date(first: int, to: bool, last: Date) -> Members:
+    """As in "Monday to Friday, April 19"."""
+    return _leading_up(last, first=op.weekday(first)) if to else None
+
+
+@rule("weekday_and_parts", "{weekday} {parts}")
+def weekday_and_parts(weekday: int, parts: str) -> Recurrence:
+    return Recurrence(replace(op.weekday(weekday), clock=parts).unplaced_value)
+
+
+@rule("range", "{first:weekday} and|or {last:weekday_and_parts}")
+def weekdays_sharing_a_part(first: int, last: Recurrence) -> Members:
+    """As in "Monday and Tuesday nights"."""
+    start = replace(op.weekday(first), clock=last.value.partition("T")[2])
+    return _members(first=Recurrence(start.unplaced_value), last=last)
 
 
 @shape("year_number", r"(?P<digits>1\d{3}|20\d\d)")
@@ -177,17 +243,6 @@ def hours_sharing_a_half_day(first: Dial, to: bool, last: Dial) -> Members:
     starts = (dial for hours in (12, 0) if (dial := first.after(hours)) and dial[:2] < last[:2])
     start = next(starts, None)
     return _members(first=start and time_of_day(start), last=time_of_day(last))
-
-
-@rule("range", "{day:date} at {hour:dial}|{hour:loose_dial}", only_if=_is_appointment)
-def part_of_day_at_hour(day: Date, hour: Dial) -> Members:
-    """As in "yesterday afternoon at 4"."""
-    return _members(day=day, hour=hour_in(day, hour))
-
-
-@rule("range", "{day:date} at {hour:dotted_dial}", only_if=_is_appointment)
-def day_at_dotted_time(day: Date, hour: Dial) -> Members:
-    return _members(day=day, hour=op.at(day, str(hour)))
 
 
 @rule("range", "{first:set} and|or {last:weekday}")

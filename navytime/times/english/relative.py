@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from navytime.times import operators as op
+from navytime.times.context import Context, UnplacedError
 from navytime.times.mentions import Mention, word_set
-from navytime.times.points import Unit
+from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Duration
 from navytime.times.rules import rule, words
 from navytime.times.traps import HOMONYMS, OWNERS, lacks_object
@@ -14,6 +15,7 @@ TODAY = op.step(0, Unit.DAY)
 YESTERDAY = op.step(-1, Unit.DAY)
 WEEKEND = op.weekday(6, Unit.WEEKEND)
 
+_OF_ANY_YEAR = word_set("time times part parts season")
 _SPECIFIERS = word_set("of - before after when ended ending")
 
 
@@ -60,7 +62,12 @@ def points_at_name(mention: Mention) -> bool:
         return pointer in ("last", "next") and mention.tag_after not in ("VB", "RB")
     if pointer == "that" and mention.before():
         verb = name in ("fall", "spring") and mention.tag_before == "NNS"
-        return not verb and mention.after() != "'s" and not mention.precedes_name
+        return (
+            not verb
+            and not mention.after().isdigit()
+            and mention.after() != "'s"
+            and not mention.precedes_name
+        )
     return True
 
 
@@ -72,9 +79,30 @@ def _is_the_unit(mention: Mention) -> bool:
     if unit not in ("day", "week", "month", "year") or after in _SPECIFIERS:
         return False
     if mention.before() == "of":
-        return mention.before(2) in ("months", "weeks", "rest", "remainder")
+        # "The best film of the year" is this year's, but "this time of the year" any year's.
+        leading = range(mention.first - 4, mention.first - 2)
+        ranked = "JJS" in map(mention.tag, leading) and mention.before(2) not in _OF_ANY_YEAR
+        return ranked or mention.before(2) in ("months", "weeks", "rest", "remainder")
     described = mention.tag_after in ("PRP", "DT", "NNP", "NN", "WDT")
     return mention.before() in ("for", "in", "during", "throughout") and not described
+
+
+def _is_in_a_run(mention: Mention) -> bool:
+    """Not "a second-year student", nor "the first week" of a month or a year."""
+    if mention.tag_after.startswith("NN") or mention.after() == "-" or mention.text.istitle():
+        return False
+    return "first" not in mention.words or mention.words[-1] == "day"
+
+
+def _day_of_run(context: Context) -> Point:
+    """As in "the strike entered its fifth day on Wednesday"."""
+    mention = context.mention
+    if context.named_day and mention.after() != "after":
+        return context.named_day
+    # "It is the second day of the trial."
+    if mention.before() in ("is", "'s") and not context.story.narrative:
+        return context.creation
+    raise UnplacedError
 
 
 @rule("date", "{pointer} {unit}", "this_time {pointer} {unit}", only_if=_points_at_unit)
@@ -108,6 +136,24 @@ def the_unit(unit: Unit) -> Date | None:
     if unit is Unit.WEEKEND:
         return WEEKEND
     return op.current(unit) if Unit.DAY <= unit <= Unit.CENTURY else None
+
+
+@rule("lone", "{pointer} season", only_if=_points_at_unit)
+def pointed_season(pointer: Pointer) -> Date:
+    """A sport's season keeps a calendar that the text does not give."""
+    return op.unknown(Unit.SEASON)
+
+
+@rule(
+    "lone",
+    "the? {ordinal} straight|consecutive|successive? {unit}",
+    only_if=_is_in_a_run,
+)
+def unit_in_run(ordinal: int, unit: Unit) -> Date | None:
+    """As in "the third straight month": only the rest of the sentence could say which it is."""
+    if unit is Unit.DAY:
+        return Date(unit, Basis.OPEN, _day_of_run, borrows_day=True)
+    return op.unknown(unit) if unit in (Unit.WEEK, Unit.MONTH, Unit.YEAR) else None
 
 
 @rule("date", "the new year")

@@ -9,9 +9,11 @@ from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
 from navytime.times.readings import Date, Duration, Recurrence
 from navytime.times.rules import rule, words
-from navytime.times.traps import follows_preposition
+from navytime.times.traps import follows_preposition, is_flow, is_rate
 
 _DOSES = word_set("mg mcg po ml units g iv tab tablet puffs")
+_UNITS_OF_HABIT = (Unit.DAY, Unit.WEEK, Unit.MONTH, Unit.YEAR)
+_OF_PAPERS = word_set("local national business financial official leading")
 _PERIODS = {
     "hourly": "PT1H", "daily|everyday": "P1D", "nightly": "XXXX-XX-XXTNI", "weekly": "P1W",
     "fortnightly|biweekly|bi-weekly": "P2W", "monthly": "P1M", "bimonthly|bi-monthly": "P2M",
@@ -24,10 +26,23 @@ def _is_periodic(mention: Mention) -> bool:
     """Not the Daily Mail, "everyday life", or a "quarterly dividend", which names a kind."""
     if mention.words[0] in ("quarterly", "everyday"):
         return not mention.precedes_noun and mention.tag_before != "JJ"
+    # A newspaper is "a daily".
+    named = mention.follows_name or mention.before() in _OF_PAPERS
+    if named and mention.before(2) in ("the", "a") and mention.words[0] in ("daily", "weekly"):
+        return False
     # A growth rate is no recurring time.
     if mention.before() in ("%", "percent"):
         return False
     return not (mention.precedes_name or (mention.text.istitle() and mention.before()))
+
+
+def _is_habit(mention: Mention) -> bool:
+    """Not "he gave three men a week to leave"."""
+    return is_rate(mention) and mention.after() not in ("to", "of") and not is_flow(mention)
+
+
+def _recurs(mention: Mention) -> bool:
+    return mention.words[0] != "per" or not is_flow(mention)
 
 
 quantifiers = words("quantifier", "quantifier", {"every": "EVERY", "each": "EACH"})
@@ -60,7 +75,7 @@ twice_daily = words(
 weekends = words(
     "weekends",
     "set",
-    {"weekends": Recurrence("XXXX-WXX-WE"), "weekdays": Recurrence("XXXX-WXX-X")},
+    {"the? weekends": Recurrence("XXXX-WXX-WE"), "weekdays": Recurrence("XXXX-WXX-X")},
     only_if=follows_preposition,
 )
 regular_days = words(
@@ -81,12 +96,29 @@ def times(number: float) -> int | None:
     return number if isinstance(number, int) else None
 
 
+@rule("frequency", "{least:number}|{least:frequency} -|to|or {frequency}")
+def uncertain_frequency(least: float, frequency: int) -> int | None:
+    """Read "once or twice" as twice."""
+    return frequency if least < frequency else None
+
+
 @rule("set", "{period}", only_if=_is_periodic)
 def periodic(period: str) -> Recurrence:
     return Recurrence(period)
 
 
-@rule("set", "{quantifier} single? {unit}", "per {unit}")
+@rule("set", "a|an {unit}", only_if=_is_habit)
+def rate(unit: Unit) -> Recurrence | None:
+    """As in "two pills a day"."""
+    return Recurrence(Duration.of(1, unit).value) if unit in _UNITS_OF_HABIT else None
+
+
+@rule("set", "a|per night", only_if=_is_habit)
+def nightly_rate() -> Recurrence:
+    return Recurrence(_PERIODS["nightly"])
+
+
+@rule("set", "{quantifier} single? {unit}", "per {unit}", only_if=_recurs)
 def every_unit(unit: Unit, quantifier: str | None = None) -> Recurrence | None:
     # "Per second" and "per hour" make units of speed.
     if unit < Unit.DAY and not quantifier:
@@ -124,6 +156,11 @@ def weekday_of_every_month(weekday: int, quantifier: str, **nth: int) -> Recurre
 @rule("set", "{quantifier} {part}")
 def every_part_of_day(quantifier: str, part: str) -> Recurrence:
     return Recurrence(f"XXXX-XX-XXT{part}", quantifier)
+
+
+@rule("set", "the {parts}", only_if=lambda mention: mention.before() in ("in", "during"))
+def usual_part_of_day(parts: str) -> Recurrence:
+    return Recurrence(f"XXXX-XX-XXT{parts}")
 
 
 @rule("set", "{weekday:weekdays} {parts}?", "{weekday} {parts}")

@@ -10,6 +10,8 @@ from navytime.times.readings import Basis, Date
 from navytime.times.rules import rule, words
 from navytime.times.traps import HOMONYMS, OWNERS
 
+_FUSED = (Unit.WEEK, Unit.MONTH, Unit.YEAR, Unit.CENTURY)
+
 stages = words("stage", "stage", {"very? early": "START", "mid": "MID", "very? late": "END"})
 edges = words(
     "edge",
@@ -37,6 +39,17 @@ def _is_stage(mention: Mention) -> bool:
     return not (mention.before() == "as" and first in ("early", "late"))
 
 
+def _is_no_style(mention: Mention) -> bool:
+    """Not "mid-century furniture" or A Midsummer Night's Dream."""
+    styled = mention.words[-1].endswith("century") and mention.precedes_noun
+    return not (styled or (mention.text.istitle() and mention.precedes_name))
+
+
+def _is_unit_end(mention: Mention) -> bool:
+    """A "week-end" is a weekend."""
+    return mention.words[0] != "week" or "'s" in mention.words or "’s" in mention.words
+
+
 @rule(
     "date",
     "{mod:stage} -|in|on? {date}",
@@ -60,9 +73,9 @@ def stage_of_age(mod: str, date: Date, until: str | None = None) -> Date | None:
     return op.modified(date, "APPROX" if until else mod) if articled else None
 
 
-@rule("date", "{unit} 's|-? end", "end -? of -? {unit}")
+@rule("date", "{unit} 's|-? end", "end -? of -? {unit}", only_if=_is_unit_end)
 def unit_end(unit: Unit) -> Date | None:
-    closes = unit in (Unit.MONTH, Unit.QUARTER, Unit.YEAR)
+    closes = unit >= Unit.WEEK
     return op.modified(op.current(unit), "END") if closes else None
 
 
@@ -70,22 +83,43 @@ fused_middles = words(
     "fused_middle",
     "date",
     {
-        "midweek": op.modified(op.current(Unit.WEEK), "MID"),
-        "midyear": op.modified(op.current(Unit.YEAR), "MID"),
+        **{f"mid{unit.name}": op.modified(op.current(unit), "MID") for unit in _FUSED},
+        "midsummer": op.modified(op.yearly(7, unit=Unit.SEASON), "MID"),
+        "midwinter": op.modified(op.yearly(1, unit=Unit.SEASON), "MID"),
+        "yearend": op.modified(op.current(Unit.YEAR), "END"),
     },
+    only_if=_is_no_style,
 )
 
 
-@rule("date", "mid -? {unit}")
+@rule("date", "mid -? {unit}", only_if=_is_no_style)
 def middle_of_unit(unit: Unit) -> Date | None:
-    halved = unit in (Unit.WEEK, Unit.MONTH, Unit.YEAR)
+    halved = unit >= Unit.WEEK
     return op.modified(op.current(unit), "MID") if halved else None
 
 
 @rule("date", "{comparative} in|on? {date}", only_if=_is_stage)
 def earlier_in_date(comparative: int, date: Date) -> Date | None:
     unmarked = not (date.mod or date.side) and date.basis is not Basis.STATED
-    return replace(date, side=comparative) if unmarked else None
+    # The corpora mark only the day of "earlier Thursday".
+    weekday = date.open_cycle is Unit.WEEK and date.unit is Unit.DAY
+    return replace(date, side=comparative) if unmarked and not weekday else None
+
+
+@rule("date", "the? first|second|last|latter half of {date}")
+def half_of_period(date: Date) -> Date | None:
+    """Only a year has halves with values of their own. START and END would leave a third."""
+    halved = date.unit > Unit.DAY and date.unit is not Unit.YEAR
+    return op.modified(date, "APPROX") if halved else None
+
+
+@rule("date", "the turn of the {unit}")
+def turn_of_unit(unit: Unit) -> Date | None:
+    """The year that opens a decade or a millennium."""
+    years = {Unit.DECADE: 10, Unit.MILLENNIUM: 1000}.get(unit)
+    if years is None:
+        return None
+    return op.recurring(Unit.YEAR, unit, lambda day: day.replace(day.year // years * years, 7, 1))
 
 
 @rule("date", "sometime|some_time {date}")

@@ -4,7 +4,7 @@ from navytime.times.mentions import Mention
 from navytime.times.readings import FUTURE, PAST, PRESENT
 from navytime.times.rules import words
 from navytime.times.tense import Lean, lean_of
-from navytime.times.traps import follows_preposition
+from navytime.times.traps import follows_preposition, goes_on
 
 
 def _is_now(mention: Mention) -> bool:
@@ -40,6 +40,10 @@ plain = words(
         "currently|nowadays|presently|these_days|present-day|the_present_day": PRESENT,
         "the present time": PRESENT,
         "recently|the_other_day": PAST,
+        "not? so|too? long ago": PAST,
+        "a long|short time|while ago": PAST,
+        "a little? while ago|back": PAST,
+        "ages|moments|some_time ago": PAST,
         "the near|foreseeable|distant|immediate future": FUTURE,
         "a later|future date": FUTURE,
         "as soon as possible": FUTURE,
@@ -47,7 +51,7 @@ plain = words(
     },
 )
 future = words(
-    "future", "vague", {"the future": FUTURE}, only_if=lambda mention: not mention.precedes_noun
+    "future", "vague", {"the future": FUTURE}, only_if=lambda mention: not goes_on(mention)
 )
 now = words("now", "vague", {"right|just? now": PRESENT}, only_if=_is_now)
 current = words("current", "vague", {"current": PRESENT}, only_if=_is_current)
