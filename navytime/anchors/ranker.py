@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navytime.anchors import shapes
+from navytime.anchors.passing import Passing
 from navytime.anchors.plain import Dating, plain_datings
 from navytime.anchors.references import Beliefs, References
 from navytime.anchors.shapes import CREATION_SHAPES, OTHER, RANGE_SHAPES, SHAPES, TIME_SHAPES
 from navytime.core.document import DCT_ID, Anchor, Document, Event
 from navytime.core.parse import Indices
-from navytime.core.quadruple import Evidence
+from navytime.core.quadruple import Bounds, Evidence
 from navytime.learning import ranking
 from navytime.learning.maxent import MaxEnt
 from navytime.links.mentions import Mentions
@@ -25,6 +28,11 @@ SCORERS = {"rank_event": SHAPES, "rank_time": TIME_SHAPES, "rank_range": RANGE_S
 FAR_FUTURE = date(9000, 1, 1)
 REASONS = 6
 _NEGLIGIBLE = 0.004
+# The probability that it takes to use a time from an earlier sentence, the event's own, or a later
+# one. Below that, the creation day is as often exact, and a third as often wrong.
+_LEAST_TO_BORROW = (0.2, 0, 0.3)
+# How much a winner gains, as a power, from the rivals that its sentence plainly rules out.
+_CREDIT_FOR_PLAIN = 0.3
 
 
 class Choices:
@@ -57,12 +65,11 @@ class Choices:
         columns = map(np.concatenate, zip(*blocks, strict=True))
         self.kinds, self.rows, self.events, self.shapes, self.bounds = columns
 
-    @property
-    def targets(self) -> Indices:
-        """For each candidate, the row of its first time."""
+    def references(self, candidates: Indices) -> Indices:
+        """For each of `candidates`, the rows of its first and last time."""
         starts = np.cumsum([0, *map(len, self.tables)])
-        every = np.concatenate([table.targets for table in self.tables])
-        return np.asarray(every[starts[self.kinds] + self.rows])
+        every = np.hstack([(table.targets, table.ends) for table in self.tables]).T
+        return np.asarray(every[starts[self.kinds[candidates]] + self.rows[candidates]])
 
     @property
     def event_items(self) -> list[Event]:
@@ -76,10 +83,13 @@ class Choices:
             cells.append(np.where(self.kinds == kind, places, -1))
         return ranking.Candidates(self.tables, cells, self.events)
 
-    def times_of(self, candidate: int) -> tuple[int, ...]:
-        """The rows of the times whose days a candidate uses."""
-        table, row = self.tables[self.kinds[candidate]], self.rows[candidate]
-        return (int(table.targets[row]), int(table.ends[row]))[: self.kinds[candidate]]
+    def times_of(self, candidates: Indices) -> list[tuple[int, ...]]:
+        """For each of `candidates`, the rows of the times whose days it uses."""
+        times = self.references(candidates).tolist()
+        return [
+            tuple(own[:kind])
+            for own, kind in zip(times, self.kinds[candidates].tolist(), strict=True)
+        ]
 
 
 def fit(classifiers: Mapping[str, MaxEnt], choices: Choices) -> None:
@@ -105,31 +115,40 @@ def predict(classifiers: Mapping[str, MaxEnt], choices: Choices, explain: bool) 
     plain = plain_datings(mentions)
     winners, totals = _winners(choices, probabilities, _allowed(choices, plain))
     reasons = _reasons(scorers, choices, winners) if explain else [()] * len(winners)
-    anchors: list[list[Anchor]] = [[] for _ in choices.documents]
-    for row, event, winner, total, why in zip(
+    anchors, hosts = {}, mentions.hosts.tolist()
+    for row, event, owner, bounds, times, total, why in zip(
         mentions.events.tolist(),
         choices.event_items,
-        winners.tolist(),
+        mentions.owners[mentions.events].tolist(),
+        choices.bounds[winners].tolist(),
+        choices.times_of(winners),
         totals.tolist(),
         reasons,
         strict=True,
     ):
-        owner = mentions.owners[row]
-        bounds = choices.bounds[winner].tolist()
-        times = plain[row][:2] if row in plain else choices.times_of(winner)
-        is_stated = row in plain or any(mentions.hosts[time] == row for time in times)
-        quadruple = shapes.from_ordinals(bounds)
-        to_dct = quadruple.relation_to_day(choices.documents[owner].dct or FAR_FUTURE)
-        evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times)) or (DCT_ID,)
-        if choices.documents[owner].dct is None:
-            quadruple = shapes.from_ordinals(
-                day * (day != FAR_FUTURE.toordinal()) for day in bounds
-            )
-            to_dct = "after" if event.status == "planned" and event.tense != "PAST" else to_dct
-        basis = "stated" if is_stated else "inferred" if times else "assumed"
-        confidence = total * event.confidence
-        anchors[owner].append(Anchor(*quadruple, to_dct, basis, confidence, evidence, why))
-    return [doc.with_anchors(own) for doc, own in zip(choices.documents, anchors, strict=True)]
+        dct = choices.documents[owner].dct
+        begin, end, to_dct = _spelt_out(*bounds, dct)
+        if dct is None and event.status == "planned" and event.tense != "PAST":
+            to_dct = "after"
+        basis, evidence = "assumed", (DCT_ID,)
+        if times := plain[row][:2] if row in plain else times:
+            is_stated = row in plain or row in (hosts[time] for time in times)
+            basis = "stated" if is_stated else "inferred"
+            evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times))
+        anchors[row] = Anchor(begin, end, to_dct, basis, total * event.confidence, evidence, why)
+    Passing(mentions, choices.documents, anchors).run()
+    in_order = iter(anchors.values())
+    return [doc.with_anchors(islice(in_order, len(doc.events))) for doc in choices.documents]
+
+
+@lru_cache(maxsize=1024)
+def _spelt_out(a: int, b: int, c: int, d: int, dct: date | None) -> tuple[Bounds, Bounds, str]:
+    """A candidate's begin and end, and how it lies to the creation day."""
+    quadruple = shapes.from_ordinals((a, b, c, d))
+    to_dct = quadruple.relation_to_day(dct or FAR_FUTURE)
+    if dct is None:
+        quadruple = shapes.from_ordinals(n * (n != FAR_FUTURE.toordinal()) for n in (a, b, c, d))
+    return quadruple.begin, quadruple.end, to_dct
 
 
 def _allowed(choices: Choices, plain: Mapping[int, Dating]) -> NDArray[np.bool_]:
@@ -146,7 +165,7 @@ def _allowed(choices: Choices, plain: Mapping[int, Dating]) -> NDArray[np.bool_]
     fitting[fitting] = np.where(
         time < 0,
         (bounds.min(axis=1) >= earliest) & (bounds.max(axis=1) <= latest),
-        named[events, choices.shapes[fitting]] & (choices.targets[fitting] == time),
+        named[events, choices.shapes[fitting]] & (choices.references(np.flatnonzero(fitting))[:, 0] == time),
     )
     is_free = np.bincount(choices.events, fitting) == 0
     return np.asarray(fitting | (is_free[choices.events] & (choices.shapes != SHAPES.index(OTHER))))
@@ -158,6 +177,8 @@ def _winners(
     """Each event's best candidate, with the total probability of all that give its quadruple."""
     count = len(choices.mentions.events)
     masses = np.bincount(choices.events, probabilities * allowed, minlength=count)
+    # OTHER is never chosen, but never ruled out.
+    open_masses = masses + probabilities[:count]
     live = np.flatnonzero(allowed & (probabilities >= _NEGLIGIBLE * masses[choices.events]))
     events = choices.events[live]
     order = np.lexsort([*choices.bounds[live].T, events])
@@ -165,9 +186,12 @@ def _winners(
     changes = np.diff(np.column_stack([events, choices.bounds[live]]), axis=0, prepend=-1)
     groups = changes.any(axis=1).cumsum()
     totals = np.bincount(groups, probabilities[live])[groups]
-    order = np.lexsort([-probabilities[live], -totals, events])
+    sentences = choices.mentions.sentences
+    gaps = sentences[choices.references(live)[:, 0]] - sentences[choices.mentions.events[events]]
+    is_rash = (choices.kinds[live] > 0) & (totals < np.take(_LEAST_TO_BORROW, np.sign(gaps) + 1))
+    order = np.lexsort([-probabilities[live], -totals, is_rash, events])
     best = order[events[order].searchsorted(np.arange(count))]
-    return live[best], totals[best]
+    return live[best], totals[best] / open_masses**_CREDIT_FOR_PLAIN
 
 
 def _reasons(

@@ -70,6 +70,9 @@ class Column:
         amounts = None if self.amounts is None else self.amounts[places]
         return Column(self.values, self.keys, self.codes[places], offsets, amounts)
 
+    def value(self, row: int) -> str:
+        return self.values[int(self.codes[row])]
+
     def tolist(self) -> list[str]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
 

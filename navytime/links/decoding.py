@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from navytime.core.document import Document, Link
+from navytime.core.document import DCT_ID, Document, Link
 from navytime.core.relations import POINT_ORDER, inverse, relate
 from navytime.learning.maxent import Distribution, Floats
 from navytime.links.candidates import orient
@@ -77,6 +77,22 @@ def _with_links(
         source, target = pairs.rows[row]
         links[owners[source]].append(Link(ids[source], ids[target], relation, confidence))
     return [replace(doc, links=tuple(own)) for doc, own in zip(documents, links, strict=True)]
+
+
+def with_same_times(document: Document, confidence: float) -> Document:
+    """Tie each linked time to the first of its value, so that order carries across the text."""
+    linked = {link.target for link in document.links}
+    dct = document.dct
+    firsts = {(str(dct), dct, dct): DCT_ID}
+    ties = [
+        Link(time.id, first, "SIMULTANEOUS", confidence)
+        for time in document.times
+        if time.id in linked
+        and time.first_day
+        and (first := firsts.setdefault((time.value, time.first_day, time.last_day), time.id))
+        != time.id
+    ]
+    return replace(document, links=(*document.links, *ties))
 
 
 def relabel(

@@ -29,7 +29,8 @@ class Linker:
     that contradicts a better one, a time's value or an anchor gives way to its next label.
     `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS.
     `calibration` maps the consistent confidences, by straight lines between its points, to how
-    often such links are right.
+    often such links are right. Linked times of one value are SIMULTANEOUS with the confidence
+    `same_time`, if it is above zero.
     """
 
     table = Pairs
@@ -44,11 +45,12 @@ class Linker:
         decode: str = "independent",
         merge_synonyms: bool = False,
         calibration: Sequence[Sequence[float]] = ((0, 0), (1, 1)),
+        same_time: float = 0.0,
     ) -> None:
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
         self.decode, self.merge_synonyms = decode, merge_synonyms
-        self.calibration = calibration
+        self.calibration, self.same_time = calibration, same_time
         check_choice("decode", decode, ("independent", "consistent"))
         for kind, method in identify.items():
             check_choice("a kind of pair", kind, KINDS)
@@ -99,10 +101,14 @@ class Linker:
     def choose(self, documents: Sequence[Document], proposals: Proposals) -> list[Document]:
         """Give `documents` their links, in agreement with any anchors that they have."""
         if self.decode == "consistent":
-            return decoding.choose_consistent(
+            linked = decoding.choose_consistent(
                 documents, proposals, self.threshold, self.calibration
             )
-        return decoding.choose_independent(documents, proposals, self.threshold)
+        else:
+            linked = decoding.choose_independent(documents, proposals, self.threshold)
+        if self.same_time:
+            return [decoding.with_same_times(document, self.same_time) for document in linked]
+        return linked
 
     def label(self, documents: Sequence[Document], *, anchored: bool = False) -> list[Document]:
         """Keep the documents' linked pairs, and give each one our relation.

@@ -79,7 +79,7 @@ class Mentions(Table):
         return np.array([row for *_, row in main.values()], dtype=np.intp)
 
     @cached_property
-    def _events_by_token(self) -> Indices:
+    def events_by_token(self) -> Indices:
         """The event's row at each token, or -1; and -1 at the token -1."""
         rows = np.full(len(self.tokens) + 1, -1)
         rows[self.heads[self.events]] = self.events
@@ -93,7 +93,7 @@ class Mentions(Table):
         is_on = self.tokens.has("word", "on") & self.tokens.has("tag", "IN")
         tokens = np.where(is_on[tokens], previous[tokens], tokens)
         follows = self.tokens.has("tag", "VBD", "VBZ")[tokens] & ~self.is_event
-        return np.where(follows, self._events_by_token[tokens], -1)
+        return np.where(follows, self.events_by_token[tokens], -1)
 
     @cached_property
     def hosts(self) -> Indices:
@@ -101,7 +101,7 @@ class Mentions(Table):
 
         Parsers often give the "Friday" of "said Friday it would close" to the wrong verb.
         """
-        rows = self._events_by_token
+        rows = self.events_by_token
         above = rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]]
         is_weekday = self.tokens.has("word", *_WEEKDAYS)[self.lasts]
         return np.where(is_weekday & (self.verbs_before >= 0), self.verbs_before, above)

@@ -8,11 +8,12 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import conllu
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
@@ -24,6 +25,8 @@ SENTENCES_PER_EXAMPLE = 3
 TREEBANK_EXAMPLES_PER_STEP = 16
 NEWS_EXAMPLES_PER_STEP = 6
 LEARNING_RATE = 0.003
+# spaCy would take these for "we'd" and "I'd".
+_WHOLE_WORDS = ("wed", "id")
 
 
 def read_treebank(path: Path, vocab: Vocab) -> list[Doc]:
@@ -109,6 +112,10 @@ def blank_pipeline(*, width: int, depth: int, hidden_width: int) -> Language:
         "tok2vec": listener,
     }
     nlp = spacy.blank("en")
+    tokenizer = cast(Tokenizer, nlp.tokenizer)
+    tokenizer.rules = {
+        word: pieces for word, pieces in tokenizer.rules.items() if word.lower() not in _WHOLE_WORDS
+    }
     nlp.add_pipe("tok2vec", config={"model": encoder})
     nlp.add_pipe("tagger", config={"model": tagger, "label_smoothing": 0.05})
     nlp.add_pipe("morphologizer", name="roles", config={"model": tagger})

@@ -49,7 +49,8 @@ _PUT_OFF = word_set("rescheduled postponed adjourned delayed extended booked def
 _HERALDS = re.compile(
     r"\b(?:ahead (?:of|to)|in time for|(?:run|lead|build)(?: -)? up to|await\w*|upcoming"
     r"|(?:prepar\w+|plans|ready|bracing|gearing up|qualif\w+) for|due (?:on|out|in)|could be"
-    r"|(?<!ed )(?<!found )(?<!said )(?<!thought )to be|with effect from)\b"
+    r"|(?<!ed )(?<!found )(?<!said )(?<!thought )to be|with effect from"
+    r"|could (?!not|n't|have).* (?:by|before|as (?:soon|early) as)$)\b"
 )
 _RECALLS = re.compile(r"\b(?:after (?:an?|\w+ing)|following|despite|since|compared|than)\b")
 # How many words before a date are searched for those.
