@@ -83,12 +83,13 @@ def _preposition(mentions: Mentions, time: int) -> str:
 def _dated_event(mentions: Mentions, time: int) -> int:
     """The event that a time hangs from, directly or through one noun; else -1."""
     host, tokens = int(mentions.hosts[time]), mentions.tokens
-    chain = mentions.head_chains[time]
     if host < 0 or host == mentions.verbs_before[time]:
         return host
-    relation, steps = tokens.relations[chain[0]], chain.index(mentions.heads[host])
-    through_noun = steps == 2 and tokens.tags[chain[1]][:2] == "NN" and relation != "nmod:poss"
-    if relation != "conj" and (steps == 1 or (through_noun and relation.startswith(_LOOSE))):
+    own, verb = mentions.heads[time], mentions.heads[host]
+    relation, above = tokens.relations[own], tokens.heads[own]
+    is_loose = relation.startswith(_LOOSE) and relation != "nmod:poss"
+    through_noun = is_loose and tokens.tags[above][:2] == "NN" and tokens.heads[above] == verb
+    if relation != "conj" and (above == verb or through_noun):
         return host
     return -1
 

@@ -200,7 +200,7 @@ def _reasons(
     """For each winner, the features that raised its score the most."""
     found: list[list[tuple[str, float]]] = [[] for _ in winners]
     for kind, (scorer, cells) in enumerate(zip(scorers, choices.candidates.cells, strict=True)):
-        matrix = scorer.vocabulary_.matrix(choices.tables[kind]).tocsr()
+        matrix = scorer.vocabulary_.matrix(choices.tables[kind])
         names = scorer.vocabulary_.names
         # An event's own feature matters only as far as it prefers one shape to the others.
         weights = scorer.weights_ - (kind == 0) * scorer.weights_.mean(axis=1, keepdims=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, count, starmap
 
 import numpy as np
@@ -14,7 +15,7 @@ Keys = NDArray[np.uint64]
 NOTHING = "<none>"
 
 
-@dataclass(slots=True)
+@dataclass
 class Column:
     """A value for each row, as codes into `values`, whose hashes are `keys`.
 
@@ -60,15 +61,30 @@ class Column:
             named, codes=named.codes[places], offsets=offsets, amounts=amounts[rows, places]
         )
 
+    @classmethod
+    def of_numbers(cls, numbers: NDArray[np.integer] | NDArray[np.bool_]) -> "Column":
+        """One value for each row, all of them in a short range."""
+        low, high = int(numbers.min(initial=0)), int(numbers.max(initial=0))
+        values = np.arange(low, high + 1).astype(numbers.dtype).tolist()
+        return cls.of(values).take(numbers.astype(np.intp) - low)
+
     def take(self, rows: Indices) -> "Column":
         """The column for a table whose rows are `rows` of this one. Row -1 has nothing."""
         if self.offsets is None:
-            return Column(self.values, self.keys, self.codes[rows] * (rows >= 0))
+            return Column(self.values, self.keys, self._padded_codes.take(rows))
         sizes = np.where(rows < 0, 0, self.offsets[rows + 1] - self.offsets[rows])
         _, places = expand(self.offsets[rows], sizes)
         offsets = np.concatenate([[0], np.cumsum(sizes)])
         amounts = None if self.amounts is None else self.amounts[places]
         return Column(self.values, self.keys, self.codes[places], offsets, amounts)
+
+    @cached_property
+    def row_keys(self) -> Keys:
+        return self.keys.take(self.codes)
+
+    @cached_property
+    def _padded_codes(self) -> Indices:
+        return np.append(self.codes, 0)
 
     def value(self, row: int) -> str:
         return self.values[int(self.codes[row])]

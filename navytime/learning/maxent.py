@@ -73,7 +73,7 @@ class MaxEnt:
         if not all(any(labels) for labels in targets.values()):
             return self
         self.vocabulary_ = Vocabulary.learn(self.templates, table, self.min_count)
-        matrix = self.vocabulary_.matrix(table).tocsr()
+        matrix = self.vocabulary_.matrix(table)
         # Equal targets, such as SR1 and SR2 against a single day, are solved once.
         distinct = {tuple(labels) for labels in targets.values()}
         solved = {labels: self._solve(matrix, labels, importance) for labels in distinct}
@@ -110,9 +110,10 @@ class MaxEnt:
 
     def scores(self, table: Table) -> Floats:
         """A row for each of `table`'s and a column for each label, before the softmax."""
-        if not len(table):
-            return self.weights_[:0]
-        return np.asarray(self.vocabulary_.matrix(table) @ self.weights_[:-1] + self.weights_[-1])
+        scores = self.weights_[-1:].repeat(len(table), axis=0)
+        for block in self.vocabulary_.blocks(table):
+            scores += block @ self.weights_[:-1]
+        return scores
 
     def predict(self, table: Table) -> dict[str, Distribution]:
         """A distribution for each target."""

@@ -74,10 +74,10 @@ class Table:
             values = getattr(self, name)()
             if isinstance(values, Column):
                 return values
-            if isinstance(values, np.ndarray):
-                distinct, codes = np.unique(values, return_inverse=True)
-                return Column.of(distinct.tolist()).take(codes)
-            return Column.of(values)
+            if not isinstance(values, np.ndarray):
+                return Column.of(values)
+            is_small = values.dtype.kind in "bi" and np.abs(values).max(initial=0) < len(values)
+            return Column.of_numbers(values) if is_small else Column.of(values.tolist())
         first, _, rest = name.partition(".")
         if first not in self.steps:
             first, rest = str(self.implied_step), name

@@ -4,16 +4,15 @@ A template joins column names with `+`, as in `prev.word + word`. A feature is a
 one value for each name. It is known by a 64-bit hash, and its readable name is kept beside it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import compress
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from xxhash import xxh3_64_intdigest
 
 from navytime.core.parse import Indices
@@ -22,6 +21,7 @@ from navytime.learning.tables import Table
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
+_BEYOND = np.uint64(2**64 - 1)
 
 
 @cache
@@ -39,7 +39,11 @@ class _Firings(NamedTuple):
 
 
 def _mix(keys: Keys, values: Keys) -> Keys:
-    return np.asarray((keys ^ (keys >> _HALF) ^ values) * _MIXER)
+    """Overwrites `values`."""
+    values ^= keys
+    values ^= keys >> _HALF
+    values *= _MIXER
+    return values
 
 
 def _seeds(templates: Iterable[str]) -> Keys:
@@ -60,17 +64,17 @@ def _fire(template: str, table: Table) -> _Firings:
         if column.amounts is not None:
             amounts = amounts * column.amounts
         codes.append(column.codes)
-        keys = _mix(keys, column.keys[column.codes])
+        keys = _mix(keys, column.keys.take(column.codes))
     return _Firings(rows, keys, amounts, codes)
 
 
-def _fire_together(templates: Sequence[str], table: Table) -> _Firings:
-    """Templates of one length and without bags, in a few array operations for them all."""
-    keys = _seeds(templates)[:, None]
-    for names in zip(*map(parts, templates), strict=True):
-        keys = _mix(keys, np.array([own.keys[own.codes] for own in map(table.column, names)]))
-    rows = np.arange(keys.size) % len(table)
-    return _Firings(rows, keys.ravel(), np.ones(keys.size, dtype=np.float32), [])
+def _fire_together(templates: Sequence[str], table: Table) -> Keys:
+    """A row of keys for each template. They have no bags, and the longest come first."""
+    keys = _seeds(templates)[:, None].repeat(len(table), axis=1)
+    for names in zip_longest(*map(parts, templates)):
+        values = np.array([table.column(name).row_keys for name in names if name])
+        keys[: len(values)] = _mix(keys[: len(values)], values)
+    return keys
 
 
 @dataclass(frozen=True)
@@ -103,41 +107,57 @@ class Vocabulary:
         """Such as `prev.word=to + word=resign`, in the order of the matrix's columns."""
         return self.packed_names.tobytes().decode().split("\n")[: len(self.keys)]
 
-    def matrix(self, table: Table) -> coo_array:
+    def matrix(self, table: Table) -> csr_array:
         """A row for each of `table`'s and a column for each feature."""
-        shape = (len(table), len(self.keys))
-        if 0 in shape:
-            return coo_array(shape, dtype=np.float32)
-        firings, by_length = [], defaultdict(list)
+        matrix = sum(self.blocks(table), csr_array((len(table), len(self.keys)), dtype=np.float32))
+        matrix.sum_duplicates()
+        return matrix
+
+    def blocks(self, table: Table) -> Iterator[csr_array]:
+        """Matrices that add up to `matrix`. To multiply each is faster than to add them."""
+        if not len(table) or not len(self.keys):
+            return
+        plain = []
         for template in self.templates:
             if all(table.column(name).offsets is None for name in parts(template)):
-                by_length[len(parts(template))].append(template)
+                plain.append(template)
             else:
-                firings.append(_fire(template, table))
-        firings += [_fire_together(templates, table) for templates in by_length.values()]
-        rows, keys, amounts = map(np.concatenate, zip(*(own[:3] for own in firings), strict=True))
-        columns = self._find(keys)
-        known = self.keys[columns] == keys
-        return coo_array((amounts[known], (rows[known].astype(np.int32), columns[known])), shape)
+                rows, keys, amounts, _ = _fire(template, table)
+                yield self._block(keys, amounts, np.bincount(rows, minlength=len(table)))
+        if plain:
+            keys = _fire_together(sorted(plain, key=lambda own: -len(parts(own))), table)
+            yield self._block(keys.T.ravel(), np.float32(1), np.full(len(table), len(plain)))
+
+    def _block(
+        self, keys: Keys, amounts: NDArray[np.float32] | np.float32, sizes: Indices
+    ) -> csr_array:
+        """Row i takes the next `sizes[i]` keys. An unknown key leaves a stored zero."""
+        columns, known = self._find(keys)
+        entries = known * amounts, columns * known, np.append(0, sizes.cumsum())
+        return csr_array(entries, shape=(len(sizes), len(self.keys)))
 
     def select(self, kept: NDArray[np.bool_]) -> "Vocabulary":
         return Vocabulary(self.templates, self.keys[kept], _packed(compress(self.names, kept)))
 
     @cached_property
-    def _buckets(self) -> tuple[np.uint64, Indices]:
+    def _buckets(self) -> tuple[np.uint64, Indices, Keys]:
         """Where the keys that share their top bits begin. Few buckets have more than one."""
         bits = len(self.keys).bit_length() + 1
         shift = np.uint64(64 - bits)
-        sizes = np.bincount((self.keys >> shift).astype(np.intp), minlength=1 << bits)
-        return shift, np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32)
+        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
+        return shift, np.cumsum(sizes) - sizes, np.append(self.keys, _BEYOND)
 
-    def _find(self, keys: Keys) -> Indices:
-        """For each key, its column if it has one. Several times faster than a binary search."""
-        shift, starts = self._buckets
-        columns: Indices = starts[keys >> shift]
-        further = np.flatnonzero(self.keys[columns] < keys)
-        columns[further] = np.minimum(self.keys.searchsorted(keys[further]), len(self.keys) - 1)
-        return columns
+    def _find(self, keys: Keys) -> tuple[Indices, NDArray[np.bool_]]:
+        """Each key's column, and whether it has one. Several times faster than a binary search."""
+        shift, starts, own = self._buckets
+        columns = starts.take((keys >> shift).view(np.int64))
+        found = own.take(columns)
+        further = np.flatnonzero(found < keys)
+        while len(further):
+            columns[further] += 1
+            found[further] = own.take(columns[further])
+            further = further[found[further] < keys[further]]
+        return columns, (found == keys) & (found != _BEYOND)
 
 
 def _packed(names: Iterable[str]) -> NDArray[np.uint8]:

@@ -1,7 +1,7 @@
 """The events and times of a batch of documents, as one table."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, count
 
 import numpy as np
@@ -13,6 +13,7 @@ from navytime.core.relations import relate
 from navytime.events.status import StatusReader
 from navytime.learning.columns import NOTHING, Column
 from navytime.learning.tables import Table, Values, attribute, step
+from navytime.syntax import trees
 from navytime.syntax.tokens import Tokens, tokens_of
 
 # The row that stands for the creation time, which is not in the text.
@@ -57,26 +58,23 @@ class Mentions(Table):
     @cached_property
     def phrase_chains(self) -> list[list[int]]:
         """For each mention, the phrases above its head, the innermost first."""
-        return _chains(self.tokens.token_parents[self.heads], self.tokens.phrase_parents)
+        return trees.chains(self.tokens.phrase_parents, self.tokens.token_parents[self.heads])
 
     @cached_property
     def head_chains(self) -> list[list[int]]:
         """For each mention, its head token and the tokens above that."""
-        return _chains(self.heads, self.tokens.heads)
+        return trees.chains(self.tokens.heads, self.heads)
 
     @cached_property
     def main_events(self) -> Indices:
         """Each sentence's event under the highest VP, or else its highest event."""
-        labels = self.tokens.phrase_labels
-        main: dict[int, tuple[bool, int, int]] = {}
-        for row, sentence in zip(
-            self.events.tolist(), self.sentences[self.events].tolist(), strict=True
-        ):
-            above = [labels[phrase] for phrase in self.phrase_chains[row]]
-            # Auxiliaries stack VPs without making a clause any lower.
-            rank = (above[:1] != ["VP"], len(above) - above.count("VP"), row)
-            main[sentence] = min(rank, main.get(sentence, rank))
-        return np.array([row for *_, row in main.values()], dtype=np.intp)
+        tokens, sentences = self.tokens, self.sentences[self.events]
+        is_vp = np.array([*tokens.phrase_labels, ""], dtype=object) == "VP"
+        phrases = tokens.token_parents[self.heads[self.events]]
+        # Auxiliaries stack VPs without making a clause any lower.
+        depths = trees.totals(tokens.phrase_parents, 1 - is_vp[:-1])[phrases]
+        order = np.lexsort([depths, ~is_vp[phrases], sentences])
+        return self.events[order[np.unique(sentences[order], return_index=True)[1]]]
 
     @cached_property
     def events_by_token(self) -> Indices:
@@ -189,9 +187,9 @@ class Mentions(Table):
 
     @attribute
     def status(self) -> Values:
-        reader = StatusReader(self.tokens)
+        reader = cache(lambda: StatusReader(self.tokens))
         return [
-            item.status or reader.status(head).name if isinstance(item, Event) else NOTHING
+            item.status or reader().status(head).name if isinstance(item, Event) else NOTHING
             for item, head in zip(self.items, self.heads.tolist(), strict=True)
         ]
 
@@ -281,14 +279,3 @@ class Mentions(Table):
             relate(period, Period(day, day)) if period and day else NOTHING
             for period, day in zip(self.periods, days, strict=True)
         ]
-
-
-def _chains(starts: Indices, parents: Indices) -> list[list[int]]:
-    above, chains = parents.tolist(), []
-    for node in starts.tolist():
-        chain = []
-        while node >= 0:
-            chain.append(node)
-            node = above[node]
-        chains.append(chain)
-    return chains

@@ -11,6 +11,7 @@ from navytime.core.relations import relate
 from navytime.learning.columns import NOTHING, Column, expand
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.links.mentions import CREATION, Mentions
+from navytime.syntax import trees
 
 KINDS = (
     "event_event_within",
@@ -21,6 +22,7 @@ KINDS = (
 )
 # A mention is paired with at most this many others on each side, so lists stay linear.
 MAX_NEIGHBOURS = 20
+LONGEST_PATH = 3
 
 
 class Pairs(Table):
@@ -69,10 +71,31 @@ class Pairs(Table):
     def _where(self, chosen: NDArray[np.bool_], describe: Callable[[int, int], object]) -> Column:
         """A description of each `chosen` pair, and nothing for the others."""
         values = map(describe, self.sources[chosen].tolist(), self.targets[chosen].tolist())
-        return Column.of([*values, NOTHING]).take(np.where(chosen, np.cumsum(chosen) - 1, -1))
+        return Column.of(values).take(np.where(chosen, np.cumsum(chosen) - 1, -1))
 
-    def _within_sentence(self, describe: Callable[[int, int], object]) -> Values:
-        return self._where((self.sentence_gaps == 0) & (self.targets != CREATION), describe)
+    @cached_property
+    def _within(self) -> tuple[Indices, Indices]:
+        """The head tokens of the pairs within a sentence, and each pair's place there or -1."""
+        chosen = (self.sentence_gaps == 0) & (self.targets != CREATION)
+        heads = self.mentions.heads[[self.sources[chosen], self.targets[chosen]]]
+        return heads, np.where(chosen, np.cumsum(chosen) - 1, -1)
+
+    @cached_property
+    def _head_forks(self) -> Indices:
+        tokens = self.mentions.tokens
+        return trees.forks(tokens.heads, tokens.depths, *self._within[0])
+
+    @cached_property
+    def _phrase_forks(self) -> Indices:
+        tokens = self.mentions.tokens
+        phrases = tokens.token_parents[self._within[0]]
+        return trees.forks(tokens.phrase_parents, tokens.phrase_depths, *phrases)
+
+    def _paths(self, forks: Indices, describe: Callable[[int, int, int, int], str]) -> Column:
+        """A description of each pair within a sentence, from its rows and its fork."""
+        places = self._within[1]
+        rows = np.vstack([self.sources[places >= 0], self.targets[places >= 0], forks])
+        return Column.of(map(describe, *rows.tolist())).take(places)
 
     @step(Mentions)
     def source(self) -> tuple[Table, Indices]:
@@ -163,59 +186,48 @@ class Pairs(Table):
     @attribute
     def marked_path(self) -> Values:
         """The dependency path with its prepositions and conjunctions, if it has at most 3 steps."""
-        chains, tokens = self.mentions.head_chains, self.mentions.tokens
-        relations, markers = tokens.relations, tokens.markers
+        tokens, (heads, places) = self.mentions.tokens, self._within
+        up, down = self._head_forks[:, :, None]
+        steps, rows = np.arange(LONGEST_PATH), np.arange(len(up))[:, None]
+        rising, falling = (trees.ancestors(tokens.heads, own, LONGEST_PATH) for own in heads)
+        path = np.where(steps < up, rising, falling[rows, (up + down - 1 - steps) % LONGEST_PATH])
+        path[(steps >= up + down) | (up + down > LONGEST_PATH)] = -1
 
-        def describe(source: int, target: int) -> str:
-            up, down = _fork(chains[source], chains[target])
-            if up + down > 3:
-                return f"{min(up, 3)} up, {min(down, 3)} down"
-            rising = [f"<{markers[token]}{relations[token]}" for token in chains[source][:up]]
-            falling = [f">{markers[token]}{relations[token]}" for token in chains[target][:down]]
-            return "".join(rising + falling[::-1])
+        def describe(up: str, down: str, *edges: str) -> str:
+            if edges[0] == NOTHING and (up, down) != ("0", "0"):
+                return f"{up} up, {down} down"
+            return "".join(map(str.__add__, "<" * int(up) + ">" * int(down), edges))
 
-        return self._within_sentence(describe)
+        sizes = map(Column.of_numbers, self._head_forks.clip(max=LONGEST_PATH))
+        edges = map(tokens.column("marked_relation").take, path.T)
+        return Column.derived(describe, *sizes, *edges).take(places)
 
     @attribute
     def dominance(self) -> Values:
         """Whose phrase contains the other."""
-        chains = self.mentions.phrase_chains
-
-        def describe(source: int, target: int) -> str:
-            up, down = _fork(chains[source], chains[target])
-            return ("neither" if up else "source") if down else ("target" if up else "both")
-
-        return self._within_sentence(describe)
+        up, down = self._phrase_forks > 0
+        names = Column.of(["both", "source", "target", "neither"])
+        return names.take(2 * up + down).take(self._within[1])
 
     @attribute
     def parse_path(self) -> Values:
         """The phrases from the source up to the lowest common one, and down to the target."""
         chains, labels = self.mentions.phrase_chains, self.mentions.tokens.phrase_labels
 
-        def describe(source: int, target: int) -> str:
-            up, down = _fork(chains[source], chains[target])
+        def describe(source: int, target: int, up: int, down: int) -> str:
             rising = "<".join([labels[phrase] for phrase in chains[source][: up + 1]])
             return ">".join([rising, *[labels[phrase] for phrase in chains[target][:down][::-1]]])
 
-        return self._within_sentence(describe)
+        return self._paths(self._phrase_forks, describe)
 
     @attribute
     def dependency_path(self) -> Values:
         chains, relations = self.mentions.head_chains, self.mentions.tokens.relations
 
-        def describe(source: int, target: int) -> str:
-            up, down = _fork(chains[source], chains[target])
+        def describe(source: int, target: int, up: int, down: int) -> str:
             rising = [f"<{relations[token]}" for token in chains[source][:up]]
             return "".join(
                 rising + [f">{relations[token]}" for token in chains[target][:down][::-1]]
             )
 
-        return self._within_sentence(describe)
-
-
-def _fork(first: list[int], second: list[int]) -> tuple[int, int]:
-    """How many nodes each of two upward chains has before they meet."""
-    up, down = len(first), len(second)
-    while up and down and first[up - 1] == second[down - 1]:
-        up, down = up - 1, down - 1
-    return up, down
+        return self._paths(self._head_forks, describe)

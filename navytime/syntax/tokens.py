@@ -12,6 +12,7 @@ from navytime.core.document import Document, Event, Time
 from navytime.core.parse import Indices, Parse
 from navytime.learning.columns import Column, distinct, expand
 from navytime.learning.tables import Table, Values, attribute, step
+from navytime.syntax import trees
 from navytime.syntax.lexicon import Entry, look_up
 
 Mask = NDArray[np.bool_]
@@ -41,11 +42,11 @@ class Tokens(Table):
         self.heads = _join((parse.heads for parse in parses), self.offsets)
         spaced = [offset + SENTENCE_GAP * index for index, offset in enumerate(self.offsets)]
         self.sentences = _join((parse.sentences for parse in parses), spaced)
-        trees = [parse.phrases for parse in parses]
-        first_phrases = np.cumsum([0, *(len(tree.labels) for tree in trees)]).tolist()
-        self.phrase_labels = list(chain.from_iterable(tree.labels for tree in trees))
-        self.phrase_parents = _join((tree.parents for tree in trees), first_phrases)
-        self.token_parents = _join((tree.token_parents for tree in trees), first_phrases)
+        forest = [parse.phrases for parse in parses]
+        first_phrases = np.cumsum([0, *(len(tree.labels) for tree in forest)]).tolist()
+        self.phrase_labels = list(chain.from_iterable(tree.labels for tree in forest))
+        self.phrase_parents = _join((tree.parents for tree in forest), first_phrases)
+        self.token_parents = _join((tree.token_parents for tree in forest), first_phrases)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -63,6 +64,14 @@ class Tokens(Table):
         """The tokens sorted by their heads, and where each token's dependents begin among them."""
         order = np.argsort(self.heads, kind="stable")
         return order, self.heads[order].searchsorted(np.arange(len(self) + 1))
+
+    @cached_property
+    def depths(self) -> Indices:
+        return trees.totals(self.heads, np.ones_like(self.heads))
+
+    @cached_property
+    def phrase_depths(self) -> Indices:
+        return trees.totals(self.phrase_parents, np.ones_like(self.phrase_parents))
 
     @cached_property
     def _entries(self) -> tuple[list[Entry], Indices]:
@@ -226,6 +235,11 @@ class Tokens(Table):
     def marker(self) -> Values:
         """The preposition or conjunction that introduces the token."""
         return self.markers
+
+    @attribute
+    def marked_relation(self) -> Values:
+        """The two together, as in `after advcl`."""
+        return Column.derived(str.__add__, self.column("marker"), self.column("relation"))
 
     @attribute
     def verb_group(self) -> Values:
