@@ -12,14 +12,13 @@ from uuid import uuid4
 
 from navytime.anchors.anchorer import SOURCES
 from navytime.annotated import AnnotatedDocument
-from navytime.core.document import Anchor, Document, Link
+from navytime.core.document import Anchor, Document
 from navytime.core.errors import InputError, NavytimeError, UsageError, check_choice
 from navytime.core.quadruple import Bounds
-from navytime.events.facts import FactReader
 from navytime.formats.dates import read_day, with_creation_date
 from navytime.formats.inputs import MAX_CHARACTERS, TOO_LONG, Complain, Entry, fail
 from navytime.formats.objects import entries_of, with_spans
-from navytime.formats.records import DIGITS, Columns
+from navytime.formats.records import Columns
 from navytime.model import GIVEN, Model, model_folder
 from navytime.recipe import configure
 from navytime.workers import in_order
@@ -225,44 +224,15 @@ class Annotator:
         if given == "events":
             timed = zip(self.model.predict_times(documents), documents, strict=True)
             documents, given = [replace(new, events=old.events) for new, old in timed], "entities"
-        documents = self.model.predict(
+        return self.model.predict(
             documents, given=given, anchors_from=options.anchors_from, explain=options.explain
         )
-        return list(map(_completed, documents))
 
 
 @lru_cache(maxsize=1)
 def _shared_annotator(identity: str, settings: bytes) -> Annotator:
     """What an annotator becomes in a worker: the same object for all of its batches."""
     return Annotator(**pickle.loads(settings)).dedicated()
-
-
-def _completed(document: Document) -> Document:
-    """With each event's fact, and with the numbers as JSON holds them, so that it reads back."""
-    facts = FactReader(document)
-    events = (
-        replace(
-            event,
-            **facts.fact(event)._asdict(),
-            confidence=round(event.confidence, DIGITS),
-            anchor=event.anchor and _rounded(event.anchor),
-        )
-        for event in document.events
-    )
-    links = (
-        Link(own.source, own.target, own.relation, round(own.confidence, DIGITS))
-        for own in document.links
-    )
-    return replace(document, events=tuple(events), links=tuple(links))
-
-
-def _rounded(anchor: Anchor) -> Anchor:
-    reasons = {feature: round(weight, DIGITS) for feature, weight in anchor.reasons}
-    confidence = round(anchor.confidence, DIGITS)
-    begin, end, evidence = anchor.begin, anchor.end, anchor.evidence
-    return Anchor(
-        begin, end, anchor.to_dct, anchor.basis, confidence, evidence, (*reasons.items(),)
-    )
 
 
 def _confident(document: Document, options: Options) -> Document:

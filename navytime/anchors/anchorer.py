@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from itertools import chain
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from navytime.anchors import ranker
 from navytime.anchors.engine import infer_in_turn
-from navytime.anchors.evidence import as_evidence, certain, dated_pairs, induce, link_evidence
+from navytime.anchors.evidence import (
+    Testimony,
+    as_evidence,
+    certain,
+    dated_pairs,
+    induce,
+    link_testimony,
+)
 from navytime.anchors.references import References
 from navytime.core.document import Document
 from navytime.core.errors import check_choice
@@ -17,7 +23,7 @@ from navytime.core.quadruple import SR_LABELS, SR_NAMES, Evidence
 from navytime.learning.maxent import Distribution, Floats, MaxEnt
 from navytime.links.decoding import Proposals
 from navytime.links.linker import Linker
-from navytime.links.mentions import Mentions
+from navytime.links.mentions import CREATION, Mentions
 from navytime.links.pairs import Pairs
 from navytime.times import TimeTagger
 
@@ -74,8 +80,9 @@ class Anchorer:
             seen = list(documents)
             if times:
                 seen[1::2] = times.predict(seen[1::2])
-            evidence = list(self._held_out_evidence(documents, seen, links))
-            ranker.fit(self.classifiers, ranker.Choices(Mentions(seen), evidence))
+            mentions = Mentions(seen)
+            testimonies = list(self._held_out(documents, mentions, links))
+            ranker.fit(self.classifiers, ranker.Choices(mentions, testimonies))
         return self
 
     def _fit_srs(self, documents: Sequence[Document]) -> None:
@@ -90,26 +97,27 @@ class Anchorer:
             joined = {"srs": [" ".join(own) if own else None for own in gold]}
             self.classifiers[name].fit(pairs, joined if self.joint else targets)
 
-    def _held_out_evidence(
-        self, documents: Sequence[Document], seen: Sequence[Document], links: Linker | None
-    ) -> Iterator[tuple[int, Evidence]]:
-        """Evidence about each of `seen` from classifiers that were not trained on it."""
+    def _held_out(
+        self, documents: Sequence[Document], seen: Mentions, links: Linker | None
+    ) -> Iterator[Testimony]:
+        """Evidence about each document of `seen` from classifiers that were not trained on it."""
         # Neighbours often tell one story, so they stay in one fold.
         for held in np.array_split(np.arange(len(documents)), EVIDENCE_FOLDS):
             rest = [doc for index, doc in enumerate(documents) if index not in held]
-            mentions = Mentions([seen[index] for index in held])
+            mentions = Mentions([seen.documents[index] for index in held])
+            rows = np.append(np.flatnonzero(np.isin(seen.owners, held)), CREATION)
             srs, linker = deepcopy((self, links))
             srs._fit_srs(rest)
-            sources = []
+            testimonies: list[Testimony] = []
             if all((srs.networks or srs.classifiers)[name].is_fitted for name in SR_CLASSIFIERS):
-                sources.append(srs.sr_evidence(mentions))
+                testimonies += srs.sr_testimonies(mentions)
             if linker and all(own.is_fitted for own in linker.fit(rest).classifiers.values()):
-                sources.append(link_evidence(linker.propose(mentions)))
-            for number, source in enumerate(sources):
+                testimonies.append(link_testimony(linker.propose(mentions)))
+            for pairs, probabilities, source in testimonies:
                 # Some documents lack each source, so that the scorer can do without it.
-                yield from (
-                    (held[owner], item) for owner, item in source if owner % 8 != 7 - number
-                )
+                kept = mentions.owners[pairs.sources] % 8 != (7 if source == "sr" else 6)
+                own = Pairs(seen, rows[pairs.sources[kept]], rows[pairs.targets[kept]])
+                yield Testimony(own, probabilities[kept], source)
 
     def predict(
         self, proposals: Proposals, source: str | None = None, *, explain: bool = False
@@ -118,21 +126,23 @@ class Anchorer:
         source = source or self.source
         check_choice("anchors_from", source, SOURCES)
         mentions = proposals.pairs.mentions
-        evidence = chain(
-            self.sr_evidence(mentions) if source != "links" else (),
-            link_evidence(proposals) if source != "sr" else (),
-        )
+        testimonies = [] if source == "links" else list(self.sr_testimonies(mentions))
+        if source != "sr":
+            testimonies.append(link_testimony(proposals))
         if self.strategy == "candidates":
-            return ranker.predict(self.classifiers, ranker.Choices(mentions, evidence), explain)
-        return infer(mentions.documents, evidence, explain)
+            return ranker.predict(self.classifiers, ranker.Choices(mentions, testimonies), explain)
+        return infer(mentions.documents, as_evidence(testimonies), explain)
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
+        return as_evidence(self.sr_testimonies(mentions))
+
+    def sr_testimonies(self, mentions: Mentions) -> Iterator[Testimony]:
         for name, pairs in sr_pairs(mentions, self.window).items():
             if self.networks:
                 answers = self.networks[name].predict(pairs, self.joint)
             else:
                 answers = self.classifiers[name].predict(pairs)
-            yield from as_evidence(pairs, _four_distributions(answers), "sr")
+            yield Testimony(pairs, _four_distributions(answers), "sr")
 
 
 def _four_distributions(answers: Mapping[str, Distribution]) -> Floats:
@@ -151,7 +161,7 @@ def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
     for name, pairs in sr_pairs(Mentions(documents), window or 0).items():
         if window is not None or name == "event_dct":
             gold = [certain(own or ("vague",) * 4) for own in induce(pairs)]
-            evidence += as_evidence(pairs, np.array(gold), "sr")
+            evidence += as_evidence([Testimony(pairs, np.array(gold), "sr")])
     return infer(documents, evidence)
 
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navytime.core.document import DCT_ID, Anchor, Document
+from navytime.core.document import DCT_ID, Anchor, Document, rounded
 from navytime.core.periods import Period
 from navytime.core.quadruple import SR_LABELS, Bounds, Evidence, Quadruple
 
@@ -70,7 +70,7 @@ def _clue(time: str, period: Period, belief: np.ndarray, same_sentence: bool = F
 
 
 def _reason(clue: Clue) -> tuple[str, float]:
-    return f"SRs to {clue.time}: {' '.join(clue.relations)}", min(clue.probabilities)
+    return f"SRs to {clue.time}: {' '.join(clue.relations)}", rounded(min(clue.probabilities))
 
 
 def _anchor(clues: Sequence[Clue], dct: date | None) -> Anchor:
@@ -88,7 +88,7 @@ def _anchor(clues: Sequence[Clue], dct: date | None) -> Anchor:
         basis = "inferred" if days - {None, dct} else "assumed"
     evidence = [clue.time for clue in support] + [DCT_ID] * (dct in days - {None} and not support)
     to_dct = quadruple.relation_to_day(dct) if dct else "unknown"
-    return Anchor(*quadruple, to_dct, basis, confidence, tuple(evidence))
+    return Anchor(*quadruple, to_dct, basis, rounded(confidence), tuple(evidence))
 
 
 def _agrees(clue: Clue, quadruple: Quadruple) -> bool:

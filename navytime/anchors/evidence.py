@@ -1,6 +1,8 @@
 """The two sources of evidence about an event's begin and end: SRs and links."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -49,28 +51,39 @@ def certain(relations: Sequence[str]) -> Floats:
     return np.array([[sr == label for label in SR_LABELS] for sr in relations], dtype=np.float32)
 
 
-def as_evidence(
-    pairs: Pairs, probabilities: Floats, source: Source
-) -> Iterator[tuple[int, Evidence]]:
+class Testimony(NamedTuple):
+    """One source's `Evidence` about many pairs: four SR distributions for each."""
+
+    pairs: Pairs
+    probabilities: Floats
+    source: Source
+
+
+def as_evidence(testimonies: Iterable[Testimony]) -> Iterator[tuple[int, Evidence]]:
     """Evidence for each pair, after the index of its document."""
-    ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
-    rows = zip(pairs.sources.tolist(), pairs.targets.tolist(), strict=True)
-    for owner, (event, time), own in zip(owners, rows, probabilities, strict=True):
-        yield owner, Evidence(ids[event], ids[time], own, source)
+    for pairs, probabilities, source in testimonies:
+        ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
+        for owner, (event, time), own in zip(owners, pairs.rows, probabilities, strict=True):
+            yield owner, Evidence(ids[event], ids[time], own, source)
 
 
-def link_evidence(proposals: Proposals) -> Iterator[tuple[int, Evidence]]:
+def link_testimony(proposals: Proposals) -> Testimony:
     """The labelers' beliefs about events and times, translated into SRs."""
     pairs = proposals.pairs
     _, first, last = pairs.mentions.days[pairs.targets].T
     usable = (pairs.targets == CREATION) | (first > 0)
     one_day = np.where((pairs.targets == CREATION) | (first == last), 1, 0)
     labels, probabilities = proposals.relations
-    translation = np.array(
+    translation = _translation(*labels)
+    translated = np.einsum("pl,plij->pij", probabilities[usable], translation[one_day[usable]])
+    return Testimony(pairs.select(usable), translated, "links")
+
+
+@cache
+def _translation(*labels: str) -> Floats:
+    return np.array(
         [[certain(implied_srs(label, single)) for label in labels] for single in (False, True)]
     )
-    translated = np.einsum("pl,plij->pij", probabilities[usable], translation[one_day[usable]])
-    return as_evidence(pairs.select(usable), translated, "links")
 
 
 def implied_srs(relation: str, one_day: bool) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navytime.core.document import Anchor, Document, Event, Time
+from navytime.core.document import Anchor, Document, Event, Time, rounded
+from navytime.core.periods import period_of
 from navytime.core.quadruple import Bounds, Quadruple
 from navytime.links.mentions import Mentions
 from navytime.times.points import OFF_THE_CALENDAR, YEAR_DAYS, Point, Unit
@@ -45,7 +46,8 @@ class Length(NamedTuple):
     def away(self, bounds: Bounds, side: int) -> Bounds:
         """This far before or after `bounds`, no more precisely than its own unit."""
         earliest, latest = (
-            day and Point(self.unit, day).shift(side * self.amount).period for day in bounds
+            day and period_of(Point(self.unit, day).shift(side * self.amount).value)
+            for day in bounds
         )
         return Bounds(earliest and earliest.first, latest and latest.last)
 
@@ -71,7 +73,7 @@ class Passing:
                 self._measure(length)
 
     def _dct(self, row: int) -> date | None:
-        return self.documents[self.mentions.owners[row]].dct
+        return self.documents[int(self.mentions.owners[row])].dct
 
     def _event(self, row: int) -> Event:
         event = self.mentions.items[row]
@@ -88,7 +90,7 @@ class Passing:
             end=new.end,
             to_dct=new.relation_to_day(dct) if dct else old.to_dct,
             basis="inferred" if self.mentions.is_event[list(sources)].any() else "stated",
-            confidence=confidence,
+            confidence=rounded(confidence),
             evidence=tuple(self.mentions.ids[source] for source in sources),
             reasons=old.reasons and ((f"placed by {self._quoted(sources)}", 1.0),),
         )
@@ -99,10 +101,9 @@ class Passing:
     def _introduced(self) -> Iterator[tuple[int, int]]:
         """Each event that one of `_SIDES` ties to the event above it, with that word's token."""
         mentions, tokens = self.mentions, self.tokens
-        for word in np.flatnonzero(tokens.has("word", *_SIDES)).tolist():
+        for word in np.flatnonzero(tokens.among("word", _SIDES)).tolist():
             # The clause of "said that before it shut, it lost money" belongs to the later verb.
-            is_tie = tokens.relations[word] in ("mark", "case") and tokens.lower[word - 1] != "that"
-            if is_tie and tokens.lower[word] in _SIDES:
+            if tokens.relations[word] in ("mark", "case") and tokens.lower[word - 1] != "that":
                 event = int(mentions.events_by_token[tokens.heads[word]])
                 if event >= 0 and mentions.hosts[event] >= 0:
                     yield event, word
@@ -122,17 +123,15 @@ class Passing:
             self._revise(
                 other, Quadruple.within(*days), source.confidence * _TRUST, known, length.row
             )
-        elif side > 0 and (day := source.begin.earliest):
-            if not own.begin.earliest or own.begin.earliest < day:
-                dct = self._dct(other)
+        elif side > 0:
+            day, dct = source.begin.earliest, self._dct(other)
+            if day and (own.begin.earliest or date.min) < day:
                 is_over = dct and day <= dct and self._event(other).tense == "PAST"
-                self._revise(
-                    other, Quadruple.within(day, dct if is_over else None), own.confidence, known
-                )
-        elif side < 0 and (day := source.end.latest):
-            if not own.begin.latest or own.begin.latest > day:
-                earliest = own.begin.earliest if self._event(other).status == "planned" else None
-                self._revise(other, Quadruple.within(earliest, day), own.confidence, known)
+                new = Quadruple.within(day, dct if is_over else None)
+                self._revise(other, new, own.confidence, known)
+        elif (day := source.end.latest) and day < (own.begin.latest or date.max):
+            earliest = own.begin.earliest if self._event(other).status == "planned" else None
+            self._revise(other, Quadruple.within(earliest, day), own.confidence, known)
 
     def _measure(self, length: Length) -> None:
         mentions, heads = self.mentions, self.tokens.heads

@@ -1,6 +1,6 @@
 """The engine's second strategy: score whole candidate quadruples, and take the most probable."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navytime.anchors import shapes
+from navytime.anchors.evidence import Testimony
 from navytime.anchors.passing import Passing
 from navytime.anchors.plain import Dating, plain_datings
 from navytime.anchors.references import Beliefs, References
 from navytime.anchors.shapes import CREATION_SHAPES, OTHER, RANGE_SHAPES, SHAPES, TIME_SHAPES
-from navytime.core.document import DCT_ID, Anchor, Document, Event
+from navytime.core.document import DCT_ID, Anchor, Document, Event, rounded
 from navytime.core.parse import Indices
-from navytime.core.quadruple import Bounds, Evidence
+from navytime.core.quadruple import Bounds
 from navytime.learning import ranking
 from navytime.learning.maxent import MaxEnt
 from navytime.links.mentions import Mentions
@@ -28,6 +29,7 @@ SCORERS = {"rank_event": SHAPES, "rank_time": TIME_SHAPES, "rank_range": RANGE_S
 FAR_FUTURE = date(9000, 1, 1)
 REASONS = 6
 _NEGLIGIBLE = 0.004
+_DAYS = date.max.toordinal() + 1
 # The probability that it takes to use a time from an earlier sentence, the event's own, or a later
 # one. Below that, the creation day is as often exact, and a third as often wrong.
 _LEAST_TO_BORROW = (0.2, 0, 0.3)
@@ -42,12 +44,12 @@ class Choices:
     `bounds[i]` for the event `events[i]`. The first ones are each event's OTHER.
     """
 
-    def __init__(self, mentions: Mentions, evidence: Iterable[tuple[int, Evidence]]) -> None:
+    def __init__(self, mentions: Mentions, testimonies: Sequence[Testimony]) -> None:
         self.documents = mentions.documents
         if not all(document.dct for document in self.documents):
             mentions = Mentions([replace(doc, dct=doc.dct or FAR_FUTURE) for doc in self.documents])
         self.mentions = mentions
-        beliefs = Beliefs(mentions, evidence)
+        beliefs = Beliefs(mentions, testimonies)
         events = References(Pairs.with_creation(mentions, mentions.events), beliefs)
         times = References.to_times(mentions, beliefs)
         self.tables = (events, times, References.to_ranges(times))
@@ -130,12 +132,12 @@ def predict(classifiers: Mapping[str, MaxEnt], choices: Choices, explain: bool) 
         begin, end, to_dct = _spelt_out(*bounds, dct)
         if dct is None and event.status == "planned" and event.tense != "PAST":
             to_dct = "after"
-        basis, evidence = "assumed", (DCT_ID,)
-        if times := plain[row][:2] if row in plain else times:
-            is_stated = row in plain or row in (hosts[time] for time in times)
-            basis = "stated" if is_stated else "inferred"
-            evidence = tuple(dict.fromkeys(mentions.ids[time] for time in times))
-        anchors[row] = Anchor(begin, end, to_dct, basis, total * event.confidence, evidence, why)
+        times = plain[row][:2] if row in plain else times
+        is_stated = row in plain or row in map(hosts.__getitem__, times)
+        basis = "stated" if is_stated else "inferred" if times else "assumed"
+        evidence = tuple(dict.fromkeys(map(mentions.ids.__getitem__, times))) or (DCT_ID,)
+        confidence = rounded(total * event.confidence)
+        anchors[row] = Anchor(begin, end, to_dct, basis, confidence, evidence, why)
     Passing(mentions, choices.documents, anchors).run()
     in_order = iter(anchors.values())
     return [doc.with_anchors(islice(in_order, len(doc.events))) for doc in choices.documents]
@@ -165,7 +167,8 @@ def _allowed(choices: Choices, plain: Mapping[int, Dating]) -> NDArray[np.bool_]
     fitting[fitting] = np.where(
         time < 0,
         (bounds.min(axis=1) >= earliest) & (bounds.max(axis=1) <= latest),
-        named[events, choices.shapes[fitting]] & (choices.references(np.flatnonzero(fitting))[:, 0] == time),
+        named[events, choices.shapes[fitting]]
+        & (choices.references(np.flatnonzero(fitting))[:, 0] == time),
     )
     is_free = np.bincount(choices.events, fitting) == 0
     return np.asarray(fitting | (is_free[choices.events] & (choices.shapes != SHAPES.index(OTHER))))
@@ -181,10 +184,11 @@ def _winners(
     open_masses = masses + probabilities[:count]
     live = np.flatnonzero(allowed & (probabilities >= _NEGLIGIBLE * masses[choices.events]))
     events = choices.events[live]
-    order = np.lexsort([*choices.bounds[live].T, events])
-    live, events = live[order], events[order]
-    changes = np.diff(np.column_stack([events, choices.bounds[live]]), axis=0, prepend=-1)
-    groups = changes.any(axis=1).cumsum()
+    # Equal quadruples of one event get equal numbers.
+    groups = events
+    for earliest, latest in choices.bounds[live].T.reshape(2, 2, -1):
+        points = np.unique(earliest * _DAYS + latest, return_inverse=True)[1]
+        groups = np.unique(groups * len(live) + points, return_inverse=True)[1]
     totals = np.bincount(groups, probabilities[live])[groups]
     sentences = choices.mentions.sentences
     gaps = sentences[choices.references(live)[:, 0]] - sentences[choices.mentions.events[events]]
@@ -210,5 +214,5 @@ def _reasons(
                 fired = slice(*matrix.indptr[row : row + 2])
                 features = matrix.indices[fired]
                 effects = (weights[features, shape] * matrix.data[fired]).tolist()
-                own += zip((names[feature] for feature in features), effects, strict=True)
+                own += zip(map(names.__getitem__, features), map(rounded, effects), strict=True)
     return [tuple(sorted(own, key=lambda reason: -reason[1])[:REASONS]) for own in found]

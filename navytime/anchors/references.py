@@ -1,6 +1,6 @@
 """What an event can be dated against: the creation time, a time, or a range of two times."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
 
@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from navytime.anchors.evidence import Testimony
 from navytime.core.parse import Indices
-from navytime.core.quadruple import SR_LABELS, Evidence
+from navytime.core.quadruple import SR_LABELS
 from navytime.learning.columns import Column
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.links.mentions import Mentions
@@ -26,18 +27,14 @@ _CONTENT_TAGS = ("NN", "VB", "JJ")
 class Beliefs:
     """A batch's evidence, by the rows of its event and its time."""
 
-    def __init__(self, mentions: Mentions, evidence: Iterable[tuple[int, Evidence]]) -> None:
+    def __init__(self, mentions: Mentions, testimonies: Sequence[Testimony]) -> None:
         self._stride = len(mentions) + 1
-        keys, sources, probabilities = [], [], []
-        for owner, item in evidence:
-            rows = mentions.rows_by_id[owner]
-            keys.append(rows[item.event] * self._stride + rows[item.time])
-            sources.append(_SOURCES.index(item.source))
-            probabilities.append(item.probabilities)
+        keys = [own.pairs.sources * self._stride + own.pairs.targets for own in testimonies]
         # A last, empty entry answers for the pairs without evidence.
-        self._keys, places = np.unique([*keys, self._stride**2], return_inverse=True)
+        self._keys = np.unique(np.concatenate([*keys, [self._stride**2]]))
         self._amounts = np.zeros((len(self._keys), len(_SOURCES), 4, 4), dtype=np.float32)
-        self._amounts[places[:-1], sources] = np.reshape(probabilities, (-1, 4, 4))
+        for own, (_, probabilities, source) in zip(keys, testimonies, strict=True):
+            self._amounts[self._keys.searchsorted(own), _SOURCES.index(source)] = probabilities
 
     def about(self, events: Indices, times: Indices) -> Column:
         keys = events * self._stride + times

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import starmap
+from operator import attrgetter
 from typing import Any, Self
 
 from xxhash import xxh3_64_hexdigest
@@ -12,6 +14,11 @@ from navytime.core.periods import Period
 from navytime.core.quadruple import Bounds, Quadruple
 
 DCT_ID = "t0"
+
+
+def rounded(number: float) -> float:
+    """A confidence or a weight as documents hold it, so that JSON is short and reads back equal."""
+    return round(number * 1000) / 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +64,11 @@ class Event:
     sentence: tuple[int, int] | None = None
     # The id that TimeML links and some corpora use for this event.
     instance: str | None = field(default=None, compare=False, repr=False)
+
+
+_ANCHOR_FIELD = Event.__match_args__.index("anchor")
+_before = attrgetter(*Event.__match_args__[:_ANCHOR_FIELD])
+_after = attrgetter(*Event.__match_args__[_ANCHOR_FIELD + 1 :])
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +134,9 @@ class Document:
     def with_anchors(self, anchors: Iterable[Anchor | None]) -> Self:
         """A copy whose events have these anchors."""
         pairs = zip(self.events, anchors, strict=True)
-        return replace(self, events=tuple(replace(event, anchor=new) for event, new in pairs))
+        # Twice as fast as `replace`.
+        events = starmap(Event, ((*_before(own), new, *_after(own)) for own, new in pairs))
+        return replace(self, events=tuple(events))
 
     @property
     def mentions(self) -> list[Event | Time]:

@@ -1,19 +1,21 @@
 """Each event as a fact: its subject, its verb group and its object, read off the parse."""
 
-from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from navytime.core.document import Document, Event
+import numpy as np
+
+from navytime.core.document import Document
+from navytime.core.parse import Indices
+from navytime.syntax.tokens import Mask, Tokens
 
 LONGEST_PHRASE = 14
-_NEGATORS = {"not", "n't", "never"}
 # What stays with a noun. Clauses and most prepositional phrases are left behind.
-_NOUN_PARTS = {
+_NOUN_PARTS = (
     "det", "det:predet", "amod", "advmod", "nummod", "compound", "flat", "fixed", "nmod:poss",
     "nmod:desc", "conj",
-}  # fmt: skip
-_VERB_PARTS = {"aux", "aux:pass", "cop", "compound:prt"}
+)  # fmt: skip
 _RELATIVE_PRONOUNS = {"who", "which", "that", "whom"}
 
 
@@ -27,120 +29,125 @@ class Fact(NamedTuple):
 
 
 class FactReader:
-    """Reads the facts of one parsed document."""
+    """Reads the facts of one batch. `in_time` marks the tokens of time expressions."""
 
-    def __init__(self, document: Document) -> None:
-        self.text, self.parse = document.text, document.parse
-        self.words, self.tags, self.relations = (
-            self.parse.words,
-            self.parse.tags,
-            self.parse.relations,
+    def __init__(self, documents: Sequence[Document], tokens: Tokens, in_time: Mask) -> None:
+        self.tokens, self.texts = tokens, [document.text for document in documents]
+        self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
+        self.heads = tokens.head_list
+        self.starts: list[int] = tokens.starts.tolist()
+        self.ends: list[int] = tokens.ends.tolist()
+
+        def related(*relations: str) -> Mask:
+            return tokens.among("relation", relations)
+
+        # The nearest: a dateline can pass for a first subject.
+        self.subjects = self._nearest(related("nsubj", "nsubj:pass"))
+        self.patients, self.copulas = (
+            self._nearest(related(*own)) for own in (("obj", "iobj"), ("cop",))
         )
-        self.heads: list[int] = self.parse.heads.tolist()
-        self.starts: list[int] = self.parse.starts.tolist()
-        self.ends: list[int] = self.parse.ends.tolist()
-        self.sentences: list[int] = self.parse.sentences.tolist()
-        self.last_tokens = {sentence: token for token, sentence in enumerate(self.sentences)}
-        self.dependents: dict[int, list[int]] = defaultdict(list)
-        for token, head in enumerate(self.heads):
-            self.dependents[head].append(token)
-        self.time_ends = {time.end for time in document.times}
+        # The direct object, else the agent, else the first prepositional phrase but a time.
+        follows = (np.arange(len(tokens)) > tokens.heads) & ~in_time
+        self.objects: dict[int, int] = {}
+        for relation in ("obl", "obl:agent", "obj"):
+            self.objects |= self._nearest(related(relation) & follows)
+        self.helpers = self._grouped(
+            related("aux", "aux:pass", "cop", "compound:prt")
+            | tokens.among("tag", ["TO"])
+            | tokens.among("word", ["not", "n't", "never"])
+        )
+        takes_of = np.zeros(len(tokens), dtype=bool)
+        takes_of[tokens.heads[related("case") & tokens.among("word", ["of"])]] = True
+        self.noun_parts = self._grouped(
+            (related(*_NOUN_PARTS) & ~tokens.among("tag", ["VBD", "VBZ"]))
+            | (related("nmod") & takes_of)
+            | related("case")
+        )
 
-    def fact(self, event: Event) -> Fact:
-        token = min(bisect_right(self.ends, event.start), len(self.ends) - 1)
-        tokens = range(token, token + 1)
-        if self.ends[token] < event.end:
-            token = self.parse.head_of(tokens := self.parse.tokens_of(event.start, event.end))
-        sentence = self.sentences[token]
-        first, last = self.last_tokens.get(sentence - 1, -1) + 1, self.last_tokens[sentence]
-        span = min(self.starts[first], event.start), max(self.ends[last], event.end)
+    def _nearest(self, wanted: Mask) -> dict[int, int]:
+        """For each token with `wanted` dependents, the nearest one."""
+        own = np.flatnonzero(wanted)
+        own = own[np.argsort(np.abs(own - self.tokens.heads[own]), kind="stable")[::-1]]
+        return dict(zip(self.tokens.heads[own].tolist(), own.tolist(), strict=True))
+
+    def _grouped(self, wanted: Mask) -> dict[int, list[int]]:
+        groups = defaultdict(list)
+        for token in np.flatnonzero(wanted).tolist():
+            groups[self.heads[token]].append(token)
+        return dict(groups)
+
+    def facts(self, firsts: Indices, lasts: Indices, heads: Indices) -> list[Fact]:
+        """For the events with these first, last and head tokens."""
+        tokens = self.tokens
+        owners = np.searchsorted(tokens.offsets, heads, side="right") - 1
+        opening = tokens.sentences.searchsorted(tokens.sentences[firsts])
+        closing = tokens.sentences.searchsorted(tokens.sentences[lasts], side="right") - 1
+        columns = np.stack(
+            [owners, firsts, lasts, heads, tokens.starts[opening], tokens.ends[closing]]
+        )
+        return [
+            self._fact(self.texts[owner], range(first, last + 1), head, (start, end))
+            for owner, first, last, head, start, end in zip(*columns.tolist(), strict=True)
+        ]
+
+    def _fact(self, text: str, own: range, token: int, sentence: tuple[int, int]) -> Fact:
         if self.relations[token] in ("amod", "compound"):
             token = self.heads[token]
-        if self.tags[token][:2] == "NN" and self._dependent(token, "cop") is None:
+        if self.tags[token][:2] == "NN" and token not in self.copulas:
             # A noun's participants are in its own phrase: "the sale of the bank".
-            return Fact(None, self._spelt({*tokens, *self._noun_phrase(token)}), None, span)
-        subject = self._subject(token)
+            return Fact(None, self._spelt(text, {*own, *self._noun_phrase(token)}), None, sentence)
+        subject, other = self._subject(token), self.objects.get(token)
         return Fact(
-            None if subject is None else self._spelt(self._noun_phrase(subject)),
-            self._spelt({*tokens, *self._verb_group(token)}),
-            self._object(token),
-            span,
+            None if subject is None else self._spelt(text, self._noun_phrase(subject)),
+            self._spelt(text, {*own, *self._verb_group(token)}),
+            None if other is None else self._spelt(text, self._noun_phrase(other, True)),
+            sentence,
         )
 
-    def _dependent(self, token: int, *relations: str) -> int | None:
-        """The nearest with one of these relations: a dateline can pass for a first subject."""
-        found = [own for own in self.dependents[token] if self.relations[own] in relations]
-        return min(found, key=lambda own: abs(own - token)) if found else None
-
     def _subject(self, token: int) -> int | None:
-        while (subject := self._dependent(token, "nsubj", "nsubj:pass")) is None:
+        while (subject := self.subjects.get(token)) is None:
             relation, head = self.relations[token], self.heads[token]
             if relation == "acl" and self.tags[token] in ("VBG", "VBN"):
                 return head
             if relation not in ("conj", "xcomp"):
                 return None
             # Whoever "ordered the crew to leave" did not leave.
-            if relation == "xcomp" and (other := self._dependent(head, "obj", "iobj")) is not None:
-                return other
+            if relation == "xcomp" and head in self.patients:
+                return self.patients[head]
             token = head
-        is_relative = self.words[subject].lower() in _RELATIVE_PRONOUNS
+        is_relative = self.words[subject] in _RELATIVE_PRONOUNS
         return (
             self.heads[token] if is_relative and self.relations[token] == "acl:relcl" else subject
         )
 
-    def _verb_group(self, token: int) -> set[int]:
+    def _verb_group(self, token: int) -> list[int]:
         """The verb with its auxiliaries and negation, and a verb that governs it: "plans to"."""
-        group = self._auxiliaries(token)
+        group = [token, *self.helpers.get(token, ())]
         relation, head = self.relations[token], self.heads[token]
         if relation == "conj" and len(group) == 1 and self.tags[token] in ("VB", "VBN", "VBG"):
-            if self._dependent(token, "nsubj", "nsubj:pass") is None:
-                group |= self._auxiliaries(head) - {head}
-        elif relation == "xcomp" and self._dependent(head, "obj", "iobj") is None:
-            group |= self._auxiliaries(head)
+            if token not in self.subjects:
+                group += self.helpers.get(head, ())
+        elif relation == "xcomp" and head not in self.patients:
+            group += head, *self.helpers.get(head, ())
         return group
-
-    def _auxiliaries(self, token: int) -> set[int]:
-        return {token} | {
-            own
-            for own in self.dependents[token]
-            if self.relations[own] in _VERB_PARTS
-            or self.tags[own] == "TO"
-            or self.words[own].lower() in _NEGATORS
-        }
-
-    def _object(self, token: int) -> str | None:
-        """The direct object, else the agent, else the first prepositional phrase but a time."""
-        after = [own for own in self.dependents[token] if self.ends[own] not in self.time_ends]
-        for relation in ("obj", "obl:agent", "obl"):
-            for own in after:
-                if self.relations[own] == relation and own > token:
-                    return self._spelt(self._noun_phrase(own, with_preposition=True))
-        return None
 
     def _noun_phrase(self, noun: int, with_preposition: bool = False) -> range:
         first = last = noun
         waiting = [noun]
         while waiting:
             head = waiting.pop()
-            for own in self.dependents[head]:
-                is_case = self.relations[own] == "case" and (with_preposition or head != noun)
-                fits = max(last, own) - min(first, own) < LONGEST_PHRASE
-                if fits and (is_case or self._is_part(own)):
-                    first, last = min(first, own), max(last, own)
+            for own in self.noun_parts.get(head, ()):
+                is_wanted = with_preposition or head != noun or self.relations[own] != "case"
+                if is_wanted and last - LONGEST_PHRASE < own < first + LONGEST_PHRASE:
+                    first, last = own if own < first else first, own if own > last else last
                     waiting.append(own)
         return range(first, last + 1)
 
-    def _is_part(self, token: int) -> bool:
-        if self.relations[token] != "nmod":
-            return self.relations[token] in _NOUN_PARTS and self.tags[token] not in ("VBD", "VBZ")
-        case = self._dependent(token, "case")
-        return case is not None and self.words[case].lower() == "of"
-
-    def _spelt(self, tokens: set[int] | range) -> str:
+    def _spelt(self, text: str, tokens: Collection[int]) -> str:
         """The tokens as the text spells them, on one line."""
         first, last = min(tokens), max(tokens)
         if len(tokens) > last - first:
-            return " ".join(self.text[self.starts[first] : self.ends[last]].split())
+            return " ".join(text[self.starts[first] : self.ends[last]].split())
         gap = next(token for token in range(first, last) if token not in tokens)
         rest = {token for token in tokens if token > gap}
-        return f"{self._spelt(range(first, gap))} {self._spelt(rest)}"
+        return f"{self._spelt(text, range(first, gap))} {self._spelt(text, rest)}"

@@ -65,8 +65,16 @@ class StatusReader:
     def __init__(self, tokens: Tokens) -> None:
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
         self.lemmas = tokens.column("lemma").tolist()
-        self.heads: list[int] = tokens.heads.tolist()
+        self.heads = tokens.head_list
         self._by_head, self._offsets = (part.tolist() for part in tokens.by_head)
+        helpers = tokens.has("relation", "aux", "cop") & tokens.has(
+            "tag", "VBD", "VBZ", "VBP", "MD"
+        )
+        self._with_tensed_helper = set(tokens.heads[helpers].tolist())
+        # Most events have no cue near them, and need no search.
+        heads = tokens.heads[tokens.among("word", _NEGATORS | _NOBODY)]
+        self._near_negator = {*heads.tolist(), *tokens.heads[heads].tolist()}
+        self._modified = set(tokens.heads[tokens.among("word", [*_MODIFIERS, "?"])].tolist())
 
     def dependents(self, token: int) -> list[int]:
         dependents: list[int] = self._by_head[self._offsets[token] : self._offsets[token + 1]]
@@ -85,7 +93,7 @@ class StatusReader:
         return Status() if is_past else status
 
     def _negator(self, token: int) -> str | None:
-        for dependent in self.dependents(token):
+        for dependent in self.dependents(token) if token in self._near_negator else ():
             word, relation = self.words[dependent], self.relations[dependent]
             if word in _NEGATORS and self._negates(dependent):
                 return word
@@ -102,7 +110,7 @@ class StatusReader:
         return _NOT_NEGATED.isdisjoint(following) and self.relations[negator] not in _QUOTED
 
     def _own(self, token: int) -> Status | None:
-        for dependent in self.dependents(token):
+        for dependent in self.dependents(token) if token in self._modified else ():
             word = self.words[dependent]
             if word == "?":
                 return Status("hypothetical", word)
@@ -118,11 +126,9 @@ class StatusReader:
             return None
         if relation == "conj":
             return self._shared(token, head, self._is_finite(token))
-        lemma, cue = self.lemmas[head], self.words[head]
-        markers = {self.words[dependent] for dependent in self.dependents(token)}
-        is_infinitive = self.tags[token][:2] != "NN" and any(
-            self.tags[dependent] == "TO" for dependent in self.dependents(token)
-        )
+        lemma, cue, dependents = self.lemmas[head], self.words[head], self.dependents(token)
+        markers = {self.words[dependent] for dependent in dependents}
+        is_infinitive = self.tags[token][:2] != "NN" and "TO" in [self.tags[d] for d in dependents]
         is_finite = self._is_finite(token)
         if relation in ("obj", "nsubj:pass") and lemma in _OBJECT_GOVERNORS:
             return Status(_OBJECT_GOVERNORS[lemma], cue)
@@ -160,8 +166,4 @@ class StatusReader:
         return own if own and own.name != "planned" else self._inherited(head)
 
     def _is_finite(self, token: int) -> bool:
-        return self.tags[token] in ("VBD", "VBZ", "VBP") or any(
-            self.tags[dependent] in ("VBD", "VBZ", "VBP", "MD")
-            and self.relations[dependent] in ("aux", "aux:pass", "cop")
-            for dependent in self.dependents(token)
-        )
+        return self.tags[token] in ("VBD", "VBZ", "VBP") or token in self._with_tensed_helper

@@ -1,19 +1,21 @@
 """NavyTime's event classifiers: event or not, then tense, aspect and class."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from itertools import islice
+from typing import Any, Self
 
 import numpy as np
 
-from navytime.core.document import Document, Event
+from navytime.core.document import Document, Event, rounded
 from navytime.core.parse import Indices
+from navytime.events.facts import FactReader
 from navytime.events.status import StatusReader
 from navytime.learning.columns import expand
 from navytime.learning.maxent import Distribution, MaxEnt
 from navytime.learning.tables import Subset
-from navytime.syntax.tokens import Tokens, tokens_of
+from navytime.syntax.tokens import Mask, Tokens, tokens_of
 
 ATTRIBUTES = ("event_class", "tense", "aspect")
 _DESCRIPTION = (*ATTRIBUTES, "polarity", "status", "cue")
@@ -44,7 +46,8 @@ class EventTagger:
         everything = [*documents, *(silver if self.silver_weight else ())]
         tokens = tokens_of(everything)
         events = [event for document in everything for event in document.events]
-        rows, candidates = _event_rows(everything, tokens), _candidates(everything, tokens)
+        rows = tokens.locate(document.events for document in everything)[2]
+        candidates = _candidates(tokens, _in_time(everything, tokens))
         is_gold = np.arange(len(tokens)) < tokens.offsets[len(documents)]
         importance = np.where(is_gold, 1, self.silver_weight).astype(np.float32)
         labels = np.where(np.isin(candidates, rows), "event", "other").tolist()
@@ -66,37 +69,47 @@ class EventTagger:
     def predict(self, documents: Sequence[Document]) -> list[Document]:
         """Find the events afresh, outside time expressions."""
         tokens = tokens_of(documents)
-        candidates = _candidates(documents, tokens)
+        in_time = _in_time(documents, tokens)
+        candidates = _candidates(tokens, in_time)
         distribution = self.classifiers["detect"].predict(Subset(tokens, candidates))["event"]
         probabilities = distribution.over(["event"])[:, 0]
         chosen = probabilities > self.threshold
-        rows, confidences = candidates[chosen], probabilities[chosen].tolist()
-        described = self._describe(tokens, rows)
-        cuts = rows.searchsorted(tokens.offsets).tolist()
-        results = []
-        for index, document in enumerate(documents):
-            own = slice(cuts[index], cuts[index + 1])
-            local = rows[own] - tokens.offsets[index]
-            starts, ends = (
-                document.parse.starts[local].tolist(),
-                document.parse.ends[local].tolist(),
-            )
-            found = zip(starts, ends, described[own], confidences[own], strict=True)
-            events = tuple(
-                Event(f"e{number}", start, end, document.text[start:end], *description, confidence)
-                for number, (start, end, description, confidence) in enumerate(found, 1)
-            )
-            results.append(replace(document, events=events))
-        return results
+        rows = candidates[chosen]
+        found = zip(
+            tokens.starts[rows].tolist(),
+            tokens.ends[rows].tolist(),
+            self._describe(tokens, rows),
+            map(rounded, probabilities[chosen].tolist()),
+            FactReader(documents, tokens, in_time).facts(rows, rows, rows),
+            strict=True,
+        )
+
+        def events(text: str, count: int) -> Iterator[Event]:
+            for number, (start, end, kind, confidence, fact) in enumerate(islice(found, count), 1):
+                yield Event(
+                    f"e{number}", start, end, text[start:end], *kind, confidence, None, *fact
+                )
+
+        counts = np.diff(rows.searchsorted(tokens.offsets)).tolist()
+        return [
+            replace(document, events=tuple(events(document.text, count)))
+            for document, count in zip(documents, counts, strict=True)
+        ]
 
     def complete(self, documents: Sequence[Document]) -> list[Document]:
-        """Keep the documents' own events, and fill in only the attributes that they lack."""
+        """Keep the documents' own events, and fill in their facts and the attributes they lack."""
         tokens = tokens_of(documents)
-        described = iter(self._describe(tokens, _event_rows(documents, tokens)))
+        places = tokens.locate(document.events for document in documents)
+        described = iter(self._describe(tokens, places[2]))
+        facts = iter(FactReader(documents, tokens, _in_time(documents, tokens)).facts(*places))
 
         def filled(event: Event) -> Event:
             guesses = zip(_DESCRIPTION, next(described), strict=True)
-            return replace(event, **{name: getattr(event, name) or new for name, new in guesses})  # type: ignore[arg-type]
+            new: dict[str, Any] = {name: getattr(event, name) or guess for name, guess in guesses}
+            fact = next(facts)
+            # A span may reach into the white space around its sentence.
+            sentence = min(fact.sentence[0], event.start), max(fact.sentence[1], event.end)
+            return replace(event, **(fact._replace(sentence=sentence)._asdict() | new))
 
         return [replace(doc, events=tuple(map(filled, doc.events))) for doc in documents]
 
@@ -105,22 +118,20 @@ class EventTagger:
         distributions: dict[str, Distribution] = {}
         for classifier in self._describers():
             distributions |= classifier.predict(events)
-        labels = zip(*(distributions[name].best() for name in ATTRIBUTES), strict=True)
+        labels = (distributions[name].winners() for name in ATTRIBUTES)
         reader = StatusReader(tokens)
         return [
             (event_class, tense, aspect, reader.polarity(row), *reader.status(row))
-            for row, ((event_class, _), (tense, _), (aspect, _)) in zip(
-                rows.tolist(), labels, strict=True
-            )
+            for row, event_class, tense, aspect in zip(rows.tolist(), *labels, strict=True)
         ]
 
 
-def _event_rows(documents: Iterable[Document], tokens: Tokens) -> Indices:
-    return tokens.locate(document.events for document in documents)[2]
-
-
-def _candidates(documents: Iterable[Document], tokens: Tokens) -> Indices:
-    is_open = tokens.has("tag", *_OPEN_TAGS)
+def _in_time(documents: Iterable[Document], tokens: Tokens) -> Mask:
     firsts, lasts, _ = tokens.locate(document.times for document in documents)
-    is_open[expand(firsts, lasts - firsts + 1)[1]] = False
-    return np.flatnonzero(is_open)
+    inside = np.zeros(len(tokens), dtype=bool)
+    inside[expand(firsts, lasts - firsts + 1)[1]] = True
+    return inside
+
+
+def _candidates(tokens: Tokens, in_time: Mask) -> Indices:
+    return np.flatnonzero(tokens.has("tag", *_OPEN_TAGS) & ~in_time)

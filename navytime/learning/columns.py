@@ -86,6 +86,16 @@ class Column:
     def _padded_codes(self) -> Indices:
         return np.append(self.codes, 0)
 
+    @cached_property
+    def _codes_by_value(self) -> dict[str, int]:
+        return dict(zip(self.values, count()))
+
+    def among(self, values: Iterable[str]) -> NDArray[np.bool_]:
+        """The rows that have one of `values`."""
+        wanted, codes = np.zeros(len(self.values), dtype=bool), self._codes_by_value
+        wanted[[codes[value] for value in values if value in codes]] = True
+        return wanted.take(self.codes)
+
     def value(self, row: int) -> str:
         return self.values[int(self.codes[row])]
 

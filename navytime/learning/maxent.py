@@ -21,10 +21,9 @@ class Distribution(NamedTuple):
     labels: list[str]
     probabilities: Floats
 
-    def best(self) -> list[tuple[str, float]]:
-        """Each row's most probable label, with its probability."""
-        winners = [self.labels[index] for index in self.probabilities.argmax(axis=1).tolist()]
-        return list(zip(winners, self.probabilities.max(axis=1).tolist(), strict=True))
+    def winners(self) -> list[str]:
+        """Each row's most probable label."""
+        return [self.labels[index] for index in self.probabilities.argmax(axis=1).tolist()]
 
     def over(self, labels: Sequence[str]) -> Floats:
         """The columns for `labels`, in that order; zero for those that training never saw."""

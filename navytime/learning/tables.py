@@ -65,9 +65,9 @@ class Table:
         return {}
 
     def column(self, name: str) -> Column:
-        if name not in self._columns:
-            self._columns[name] = self._compute(name)
-        return self._columns[name]
+        if (column := self._columns.get(name)) is None:
+            column = self._columns[name] = self._compute(name)
+        return column
 
     def _compute(self, name: str) -> Column:
         if name in self.attributes:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 from xxhash import xxh3_64_intdigest
 
 from navytime.core.parse import Indices
@@ -113,28 +113,29 @@ class Vocabulary:
         matrix.sum_duplicates()
         return matrix
 
-    def blocks(self, table: Table) -> Iterator[csr_array]:
-        """Matrices that add up to `matrix`. To multiply each is faster than to add them."""
-        if not len(table) or not len(self.keys):
+    def blocks(self, table: Table) -> Iterator[csr_array | coo_array]:
+        """Matrices that add up to `matrix`, with a stored zero for each unknown feature."""
+        shape = (len(table), len(self.keys))
+        if 0 in shape:
             return
-        plain = []
-        for template in self.templates:
+        plain, firings = [], []
+        for template in self._longest_first:
             if all(table.column(name).offsets is None for name in parts(template)):
                 plain.append(template)
             else:
-                rows, keys, amounts, _ = _fire(template, table)
-                yield self._block(keys, amounts, np.bincount(rows, minlength=len(table)))
+                firings.append(_fire(template, table)[:3])
+        if firings:
+            rows, keys, amounts = map(np.concatenate, zip(*firings, strict=True))
+            columns, known = self._find(keys)
+            yield coo_array((amounts * known, (rows, columns)), shape)
         if plain:
-            keys = _fire_together(sorted(plain, key=lambda own: -len(parts(own))), table)
-            yield self._block(keys.T.ravel(), np.float32(1), np.full(len(table), len(plain)))
+            columns, known = self._find(_fire_together(plain, table).T.ravel())
+            starts = np.arange(len(table) + 1) * len(plain)
+            yield csr_array((known.astype(np.float32), columns, starts), shape)
 
-    def _block(
-        self, keys: Keys, amounts: NDArray[np.float32] | np.float32, sizes: Indices
-    ) -> csr_array:
-        """Row i takes the next `sizes[i]` keys. An unknown key leaves a stored zero."""
-        columns, known = self._find(keys)
-        entries = known * amounts, columns * known, np.append(0, sizes.cumsum())
-        return csr_array(entries, shape=(len(sizes), len(self.keys)))
+    @cached_property
+    def _longest_first(self) -> list[str]:
+        return sorted(self.templates, key=lambda template: -len(parts(template)))
 
     def select(self, kept: NDArray[np.bool_]) -> "Vocabulary":
         return Vocabulary(self.templates, self.keys[kept], _packed(compress(self.names, kept)))
@@ -157,7 +158,7 @@ class Vocabulary:
             columns[further] += 1
             found[further] = own.take(columns[further])
             further = further[found[further] < keys[further]]
-        return columns, (found == keys) & (found != _BEYOND)
+        return columns.clip(max=len(self.keys) - 1), found == keys
 
 
 def _packed(names: Iterable[str]) -> NDArray[np.uint8]:

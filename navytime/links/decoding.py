@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from navytime.core.document import DCT_ID, Document, Link
+from navytime.core.document import DCT_ID, Document, Link, rounded
 from navytime.core.relations import POINT_ORDER, inverse, relate
 from navytime.learning.maxent import Distribution, Floats
 from navytime.links.candidates import orient
@@ -30,16 +30,10 @@ def choose_independent(
     documents: Sequence[Document], proposals: Proposals, threshold: float
 ) -> list[Document]:
     """Each identified pair with its best label, if that is probable enough."""
-    best = proposals.relations.best()
-    return _with_links(
-        documents,
-        proposals.pairs,
-        (
-            (row, *best[row])
-            for row in np.flatnonzero(proposals.linked).tolist()
-            if best[row][1] >= threshold
-        ),
-    )
+    labels, best = proposals.relations.winners(), proposals.relations.probabilities.max(axis=1)
+    rows = np.flatnonzero((proposals.linked > 0) & (best >= threshold)).tolist()
+    chosen = ((row, labels[row], float(best[row])) for row in rows)
+    return _with_links(documents, proposals.pairs, chosen)
 
 
 def choose_consistent(
@@ -57,14 +51,17 @@ def choose_consistent(
     rows, columns = np.nonzero((confidences >= threshold) & (confidences > 0))
     order = np.argsort(-confidences[rows, columns], kind="stable")
     stated, true = np.transpose(calibration)
-    confidences = np.interp(confidences, stated, true)
+    rows, columns = rows[order], columns[order]
+    calibrated = np.interp(confidences[rows, columns], stated, true)
     stories = [Story(document) for document in documents]
     ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
     chosen: dict[int, tuple[int, str, float]] = {}
-    for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+    for row, column, confidence in zip(
+        rows.tolist(), columns.tolist(), calibrated.tolist(), strict=True
+    ):
         source, target = pairs.rows[row]
         if row not in chosen and stories[owners[row]].add(ids[source], labels[column], ids[target]):
-            chosen[row] = row, labels[column], float(confidences[row, column])
+            chosen[row] = row, labels[column], confidence
     return _with_links(documents, pairs, chosen.values())
 
 
@@ -75,7 +72,7 @@ def _with_links(
     links: list[list[Link]] = [[] for _ in documents]
     for row, relation, confidence in sorted(chosen, key=lambda own: pairs.rows[own[0]]):
         source, target = pairs.rows[row]
-        links[owners[source]].append(Link(ids[source], ids[target], relation, confidence))
+        links[owners[source]].append(Link(ids[source], ids[target], relation, rounded(confidence)))
     return [replace(doc, links=tuple(own)) for doc, own in zip(documents, links, strict=True)]
 
 
@@ -115,7 +112,7 @@ def relabel(
                 options.append(times.options(link))
         picks = _consistent_picks(document, options) if consistent else [own[0] for own in options]
         links = (
-            Link(link.source, link.target, relation, probability)
+            Link(link.source, link.target, relation, rounded(probability))
             for link, (probability, relation) in zip(document.links, picks, strict=True)
         )
         results.append(replace(document, links=tuple(links)))

@@ -88,7 +88,7 @@ class Mentions(Table):
         """For each time, the event whose verb it follows, as in "said (on) Friday"; else -1."""
         previous = np.append(self.tokens.shifted(-1), -1)
         tokens = previous[self.firsts]
-        is_on = self.tokens.has("word", "on") & self.tokens.has("tag", "IN")
+        is_on = self.tokens.among("word", ["on"]) & self.tokens.has("tag", "IN")
         tokens = np.where(is_on[tokens], previous[tokens], tokens)
         follows = self.tokens.has("tag", "VBD", "VBZ")[tokens] & ~self.is_event
         return np.where(follows, self.events_by_token[tokens], -1)
@@ -101,7 +101,7 @@ class Mentions(Table):
         """
         rows = self.events_by_token
         above = rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]]
-        is_weekday = self.tokens.has("word", *_WEEKDAYS)[self.lasts]
+        is_weekday = self.tokens.among("word", _WEEKDAYS)[self.lasts]
         return np.where(is_weekday & (self.verbs_before >= 0), self.verbs_before, above)
 
     @cached_property

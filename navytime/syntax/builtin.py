@@ -29,7 +29,7 @@ from navytime.syntax.segmentation import Segments, segment
 CHUNK_TOKENS = 100
 BATCH_CHUNKS = 32
 # spaCy keeps every word that it has seen; past this many we start afresh.
-MAX_STRINGS = 500_000
+MAX_STRINGS = 100_000
 
 
 class BuiltinParser:

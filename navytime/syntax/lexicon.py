@@ -42,7 +42,7 @@ def look_up(words: Sequence[tuple[str, ...]]) -> list[Entry]:
     return list(starmap(_entry, words))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _entry(word: str, tag: str) -> Entry:
     part_of_speech = _PARTS_OF_SPEECH.get(tag[:2])
     if part_of_speech is None:

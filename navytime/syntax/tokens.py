@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from operator import attrgetter
 
 import numpy as np
@@ -56,6 +56,21 @@ class Tokens(Table):
         return self.column("word").tolist()
 
     @cached_property
+    def head_list(self) -> list[int]:
+        """`heads`, for code that looks at one token at a time."""
+        heads: list[int] = self.heads.tolist()
+        return heads
+
+    @cached_property
+    def starts(self) -> Indices:
+        """Each token's first character, in its own document."""
+        return _join((parse.starts for parse in self.parses), repeat(0))
+
+    @cached_property
+    def ends(self) -> Indices:
+        return _join((parse.ends for parse in self.parses), repeat(0))
+
+    @cached_property
     def _written(self) -> Column:
         return Column.of(self.words)
 
@@ -105,7 +120,11 @@ class Tokens(Table):
     def has(self, name: str, *prefixes: str) -> Mask:
         """The tokens whose attribute `name` starts with one of `prefixes`."""
         column = self.column(name)
-        return np.array([value.startswith(prefixes) for value in column.values])[column.codes]
+        return column.among(value for value in column.values if value.startswith(prefixes))
+
+    def among(self, name: str, values: Iterable[str]) -> Mask:
+        """The tokens whose attribute `name` is one of `values`."""
+        return self.column(name).among(values)
 
     def nearest_above(self, wanted: Mask) -> Indices:
         """For each token, its nearest `wanted` ancestor, or -1."""
@@ -226,7 +245,7 @@ class Tokens(Table):
 
     @attribute
     def in_quotes(self) -> Values:
-        opened = np.cumsum(self.has("word", '"'))
+        opened = np.cumsum(self.among("word", ['"']))
         return np.asarray(
             (opened - np.append(0, opened)[self.sentences.searchsorted(self.sentences)]) % 2
         )

@@ -31,6 +31,7 @@ class Lean(Enum):
 
 _WILL = word_set("will 'll wo shall")
 _MODALS = word_set("would 'd should may might must can ca")
+_NOT = word_set("not n't")
 _HAVE = word_set("has have had 've having")
 _WAS = word_set("was were did")
 _IS = word_set("is are am 's 're 'm do does")
@@ -163,6 +164,8 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
         return Lean.LIKELY_FUTURE
     if helpers & _HAVE:
         return Lean.PAST
+    if "could" in helpers and any(page.words[own] in _NOT for own in page.dependents(token)):
+        return Lean.LIKELY_PAST
     if helpers & _MODALS:
         return Lean.FUTURE
     if "to" in helpers:

@@ -52,8 +52,10 @@ def test_both_networks_can_learn_their_training_data(sample, attention):
     for name, pairs in sr_pairs(Mentions(sample), 1).items():
         network = model.anchors.networks[name]
         assert ("alignment.weight" in network.to_arrays()) == attention
-        answers = zip(network.predict(pairs, joint=True)["srs"].best(), induce(pairs), strict=True)
-        assert np.mean([label == " ".join(gold) for (label, _), gold in answers if gold]) > 0.8
+        answers = zip(
+            network.predict(pairs, joint=True)["srs"].winners(), induce(pairs), strict=True
+        )
+        assert np.mean([label == " ".join(gold) for label, gold in answers if gold]) > 0.8
 
 
 def test_training_stops_early_and_keeps_the_best_epoch(sample):

@@ -189,6 +189,8 @@ def test_a_document_draws_itself_in_a_frame_of_its_own(annotator):
         ("The bank closed and left the city.", "left", ("The bank", "left", "the city")),
         ("They sued the bank that fired them.", "fired", ("the bank", "fired", "them")),
         ("The bank closed on Monday.", "closed", ("The bank", "closed", None)),
+        ("The bank closed on 12 January 1981.", "closed", ("The bank", "closed", None)),
+        ("The bank closed in June 1929.", "closed", ("The bank", "closed", None)),
         ("They opposed the sale of the bank.", "sale", (None, "the sale of the bank", None)),
     ],
 )

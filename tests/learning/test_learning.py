@@ -76,10 +76,8 @@ def test_probabilities_are_scikit_learns(labels):
 
 def test_one_label_or_none():
     table = Words("a b")
-    assert (
-        MaxEnt(templates=["word"]).fit(table, {"y": ["x", None]}).predict(table)["y"].best()
-        == [("x", 1.0)] * 2
-    )
+    answer = MaxEnt(templates=["word"]).fit(table, {"y": ["x", None]}).predict(table)["y"]
+    assert (answer.winners(), answer.probabilities.tolist()) == (["x", "x"], [[1], [1]])
     assert not MaxEnt(templates=["word"]).fit(table, {"y": [None, None]}).is_fitted
 
 

@@ -134,6 +134,13 @@ def test_given_pairs_all_get_a_label_without_their_own_being_read(model, sample)
         assert {link.relation for link in seen.links} <= POINT_ORDER.keys()
 
 
+def test_linked_times_of_one_value_are_tied(annotator):
+    text = "Rain fell on Monday. The bridge shut on Monday. It reopened on Thursday."
+    links = annotator(text, "2024-05-09").links
+    ties = {(own.source, own.relation, own.target) for own in links if own.source[0] == "t"}
+    assert ties == {("t2", "SIMULTANEOUS", "t1"), ("t3", "SIMULTANEOUS", "t0")}
+
+
 def test_times_are_labelled_by_their_values(annotator, sample):
     lighthouse = next(document for document in sample if document.id == "lighthouse")
     asked = replace(lighthouse, links=(Link("t2", "t1", "NONE"), Link("t1", "t0", "NONE")))
