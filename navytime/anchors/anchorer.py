@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from navytime.anchors import ranker
+from navytime.anchors.choices import Choices
 from navytime.anchors.engine import infer_in_turn
 from navytime.anchors.evidence import (
     Testimony,
@@ -82,7 +83,7 @@ class Anchorer:
                 seen[1::2] = times.predict(seen[1::2])
             mentions = Mentions(seen)
             testimonies = list(self._held_out(documents, mentions, links))
-            ranker.fit(self.classifiers, ranker.Choices(mentions, testimonies))
+            ranker.fit(self.classifiers, Choices(mentions, testimonies))
         return self
 
     def _fit_srs(self, documents: Sequence[Document]) -> None:
@@ -130,7 +131,7 @@ class Anchorer:
         if source != "sr":
             testimonies.append(link_testimony(proposals))
         if self.strategy == "candidates":
-            return ranker.predict(self.classifiers, ranker.Choices(mentions, testimonies), explain)
+            return ranker.predict(self.classifiers, Choices(mentions, testimonies), explain)
         return infer(mentions.documents, as_evidence(testimonies), explain)
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:

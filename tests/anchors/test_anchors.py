@@ -156,6 +156,20 @@ def test_other_prepositions_do_not_put_an_event_inside_a_time(annotator, preposi
     assert [len(plain_datings(Mentions([document]))) for document in documents] == [1, 0]
 
 
+@pytest.mark.parametrize(
+    ("text", "lasts"),
+    [
+        ("It acquired a rival in the second quarter of 2022.", False),
+        ("The minister resigned in the third quarter.", False),
+        ("Net income rose 12% in the third quarter.", True),
+    ],
+)
+def test_only_a_figure_fills_its_period(annotator, text, lasts):
+    event = next(own for own in annotator(text, "2024-10-15").events if own.tense == "PAST")
+    assert event.anchor.basis == "stated"
+    assert (event.anchor.begin != event.anchor.end) == lasts
+
+
 def test_an_undated_event_is_only_assumed(annotator):
     anchor = annotator("The firm will hire staff.", "2024-05-09").events[0].anchor
     assert (write_tanchor(anchor.quadruple), anchor.basis) == ("after 2024-05-09", "assumed")
