@@ -16,9 +16,11 @@ _DAYS = date.max.toordinal() + 1
 # The probability that it takes to use a time from an earlier sentence, the event's own, or a later
 # one. Below that, the creation day is nearly as often exact, and a third as often wrong.
 _LEAST_TO_BORROW = (0.25, 0, 0.3)
-# And to say that an event fills a period, where it is safer to say that it lies inside.
-_LEAST_TO_FILL = 0.5
-_FIGURES = "$ £ € % percent cent cents million billion earnings profit profits sales".split()
+# Earnings reports teach that events fill their quarter. Elsewhere it takes one of these words.
+_FILLING = (
+    "$ £ € % percent cent cents million billion earnings profit profits sales "
+    "throughout all whole entire for over"
+).split()
 # How much a winner gains, as a power, from the rivals that its sentence plainly rules out.
 _CREDIT_FOR_PLAIN = 0.3
 
@@ -74,6 +76,5 @@ def _least_probabilities(choices: Choices, candidates: Indices) -> NDArray[np.fl
     least = np.take(_LEAST_TO_BORROW, np.sign(gaps) + 1) * (choices.kinds[candidates] > 0)
     fills = choices.shapes[candidates] == SHAPES.index("FFLL")
     fills &= choices.bounds[candidates, 0] < choices.bounds[candidates, 3]
-    # A figure for a period is for all of it.
-    fills[fills] = ~np.isin(sentences[fills], tokens.sentences[tokens.among("word", _FIGURES)])
-    return np.where(fills, _LEAST_TO_FILL, least)
+    fills[fills] = ~np.isin(sentences[fills], tokens.sentences[tokens.among("word", _FILLING)])
+    return np.where(fills, np.inf, least)
