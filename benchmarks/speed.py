@@ -171,10 +171,13 @@ class Benchmark:
             yield f"one document of {size:,} words", "{:.1f} s, {:.0f} MB".format(*books[-1])
         records = [json.dumps({"text": own.text, "dct": str(own.dct)}) + "\n" for own in self.raw]
         stream = self.folder / "stream.jsonl"
-        for lines in (records[: len(records) // 5], records * 2):
-            stream.write_text("".join(lines), encoding="utf-8")
+        fifth = records[: len(records) // 5]
+        # The caches of words grow with the vocabulary, up to their limits.
+        for lines, times in ((fifth, 1), (fifth, 10), (records, 2)):
+            stream.write_text("".join(lines * times), encoding="utf-8")
             alone = annotate(stream, "-o", self.folder / "one.jsonl")
-            yield f"a stream of {len(lines):,} documents", "{:.1f} s, {:.0f} MB".format(*alone)
+            name = f"a stream of {times} x {len(lines):,} documents"
+            yield name, "{:.1f} s, {:.0f} MB".format(*alone)
         together = annotate(stream, "--jobs", 2, "-o", self.folder / "two.jsonl")
         same = len({(self.folder / name).read_bytes() for name in ("one.jsonl", "two.jsonl")}) == 1
         yield "the same with --jobs 2", f"{alone[0] / together[0]:.2f} x, same bytes: {same}"
