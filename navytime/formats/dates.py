@@ -1,6 +1,7 @@
 """Creation dates: as people write them, and in datelines."""
 
 import re
+import unicodedata
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
@@ -17,6 +18,10 @@ _LONGEST_DATE = 80
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)")
 # Seconds or milliseconds, from 2001 to 2030: later ones look like 1999123123.
 _UNIX_TIME = re.compile(r"(?P<seconds>1[0-8]\d{8})(?:\d{3})?(?:\.\d+)?")
+# Nobody puts the day between the year and the month.
+_YEAR_FIRST = re.compile(r"^\d{4}|\d{8}|(?<![\d/.-])\d{4}([-/.])\d\d?\1\d")
+# Alone, or at the start of 20210325; but not a zone such as +2000.
+_FULL_YEAR = re.compile(r"(?<![\d+])\d{4}(?=\d{4}|(?!\d))")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATELINE = re.compile(
@@ -49,7 +54,7 @@ def read_day(written: object, day_first: bool | None = None) -> date:
     """
     if isinstance(written, date):
         return date(written.year, written.month, written.day)
-    text = str(written).strip()
+    text = _plain(written)
     if unix_time := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix_time["seconds"]), UTC).date()
     try:
@@ -62,24 +67,31 @@ def read_day(written: object, day_first: bool | None = None) -> date:
         ) from None
     if by_month != other_default:
         raise _refusal(text, "lacks a day, month or year")
-    if f"{by_month.year:04}" not in text:
+    if f"{by_month.year:04}" not in _FULL_YEAR.findall(text):
         raise _refusal(text, "does not give its century")
     if by_month != by_day and day_first is None:
         raise _refusal(text, f"may be {by_month} or {by_day}", "give --month-first or --day-first")
     return by_day if day_first else by_month
 
 
+def _plain(written: object) -> str:
+    """Without the dashes, wide digits and direction marks that come with a pasted date."""
+    text = unicodedata.normalize("NFKC", str(written))
+    return re.sub("[\u200b-\u200f\u202a-\u202e\ufeff]", "", re.sub("[‐-―−]", "-", text)).strip()
+
+
 def _readings(text: str) -> list[date]:
     """Two orders expose an ambiguous date, and two different defaults a missing part."""
     if len(text) > _LONGEST_DATE:
         raise ValueError(text)
-    may_swap = not re.match(r"\d{4}", text)
+    may_swap = not _YEAR_FIRST.search(text)
     return [
         parser.parse(text, default=datetime(*default), dayfirst=order, ignoretz=True).date()
         for default, order in (
             ((2000, 1, 1), False),
             ((2000, 1, 1), may_swap),
-            ((2004, 3, 3), False),
+            # Over a week apart, or a weekday would pass for the day.
+            ((2004, 3, 15), False),
         )
     ]
 
@@ -95,7 +107,7 @@ def read_period(written: object, day_first: bool | None = None) -> Period:
     >>> [str(day) for day in read_period("Feb 2024")]
     ['2024-02-01', '2024-02-29']
     """
-    text = str(written).strip()
+    text = _plain(written)
     if re.fullmatch(rf"{_MONTH}\s+\d{{4}}", text, re.IGNORECASE):
         text = str(read_day(f"1 {text}"))[:7]
     if re.fullmatch(r"\d{4}(-\d\d?|-Q\d)?", text) and (period := period_of(text)):

@@ -15,10 +15,18 @@ DAY = date(2021, 3, 25)
         "2021-03-25", " 2021/03/25 ", "20210325", "March 25, 2021", "25 MARCH 2021", "25.03.2021",
         "3/25/2021", "Thu, 25 Mar 2021 23:30:00 -0800", "2021-03-25T23:59:59Z", "25th March 2021",
         "March\u00a025, 2021", DAY, datetime(2021, 3, 25, 23), 1616673600, "1616673600000",
+        "2021–03–25", "2021\u201103\u201125", "\u200e25 \u200eMarch \u200e2021",
+        "２０２１-０３-２５",
     ],
 )  # fmt: skip
 def test_spellings(written):
     assert read_day(written) == DAY
+
+
+@pytest.mark.parametrize("day_first", [None, True, False])
+@pytest.mark.parametrize("written", ["Fri 2021/03/05", "2:32 PM, 2021-03-05", "Friday 20210305"])
+def test_the_month_follows_a_leading_year_whatever_stands_before_it(written, day_first):
+    assert read_day(written, day_first) == date(2021, 3, 5)
 
 
 @pytest.mark.parametrize(
@@ -28,6 +36,9 @@ def test_spellings(written):
         ("March 2021", "lacks a day"),
         ("March 5", "lacks a day"),
         ("Friday", "lacks a day"),
+        ("Sunday May 2000", "lacks a day"),
+        ("200404", "century"),
+        ("17 Apr 00 20:07 +2000", "century"),
         ("25 March 21", "century"),
         ("2021-02-30", "not a date"),
         ("2021-25-03", "not a date"),
