@@ -1,10 +1,13 @@
 """CoNLL-U: documents that some Universal Dependencies parser has already parsed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from itertools import groupby, pairwise
+from operator import itemgetter
+from unicodedata import normalize
 
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_int_value, parse_pair_value
@@ -12,6 +15,13 @@ from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_int_value, parse
 from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.syntax.universal import Word, WordError, standardise, to_parse, word_spans
+
+# Some tools compose or decompose the accents of the words, but not those of `# text`.
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    partial(normalize, "NFD"),
+    partial(normalize, "NFC"),
+)
 
 
 @dataclass
@@ -57,6 +67,8 @@ def _sentences(text: str) -> Iterator[_Sentence]:
                 _read_line(sentence, line, number)
             except (InputError, ParseException) as error:
                 raise InputError(f"line {number}: {error}") from None
+            except ValueError:
+                raise InputError(f"line {number}: the id or the head is too large") from None
         # Comments that stand apart belong to the next sentence.
         if sentence and sentence.tokens:
             yield sentence
@@ -116,12 +128,12 @@ def _placed_words(sentence: _Sentence, written: str, offset: int) -> Iterator[Wo
     """The words with their spans. The sentence is `written` at `offset` in the document."""
     end = 0
     for token in sentence.tokens:
-        start = written.find(token.form, end)
+        start, spell = _find(token.form, written, end)
         if start < 0 or token.last_word > len(sentence.word_lines):
             problem = "is not in the sentence's `# text`" if start < 0 else "lacks a word"
             raise InputError(f"line {sentence.first_line}: the token {token.form!r} {problem}")
-        end = start + len(token.form)
-        spans = word_spans(offset + start, offset + end, [word.form for word in token.words])
+        end = start + len(spell(token.form))
+        spans = word_spans(offset + start, offset + end, [spell(word.form) for word in token.words])
         for word, (first, last) in zip(token.words, spans, strict=False):
             yield word._replace(start=first, end=last)
     if rest := written[end:].strip():
@@ -129,6 +141,13 @@ def _placed_words(sentence: _Sentence, written: str, offset: int) -> Iterator[Wo
             f"line {sentence.word_lines[-1]}: the words stop before {rest[:20]!r} in the "
             "sentence's `# text`; is the file cut short?"
         )
+
+
+def _find(form: str, written: str, start: int) -> tuple[int, Callable[[str], str]]:
+    """Where `form` comes next, or -1; and what respells accents as they are written there."""
+    spellings = (str,) if form.isascii() else _SPELLINGS
+    found = ((written.find(spell(form), start), spell) for spell in spellings)
+    return min((own for own in found if own[0] >= 0), key=itemgetter(0), default=(-1, str))
 
 
 def _creation_date(sentence: _Sentence) -> date | None:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from datetime import date
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -55,6 +56,19 @@ def test_documents_with_their_names_dates_and_syntax():
 )
 def test_other_ways_to_write_the_same(variant):
     assert summary(variant) == summary(TREEBANK)
+
+
+@pytest.mark.parametrize(("in_text", "in_words"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_the_text_and_the_words_may_encode_accents_differently(in_text, in_words):
+    lines = (
+        TREEBANK.replace("Prices", "Cafés").replace("don't", "dón't").replace("\tdo\t", "\tdó\t")
+    )
+    mixed = (normalize(in_text if own[:1] == "#" else in_words, own) for own in lines.split("\n"))
+    document = read_conllu("\n".join(mixed), "news")[0]
+    parse = document.parse
+    assert document.text.startswith(normalize(in_text, "Cafés fell"))
+    spans = [document.text[a:b] for a, b in zip(parse.starts, parse.ends, strict=True)]
+    assert spans == [normalize(in_text, word) for word in parse.words]
 
 
 def test_words_that_do_not_spell_their_token_share_its_characters():
