@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from tabulate import tabulate
 
+from navytime.formats.cells import inert, one_line
 from navytime.formats.outputs import write_whole
-from navytime.formats.timeline import one_line
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,7 +77,9 @@ class Table:
 
     def _to_csv(self) -> str:
         signed = self.frame.round(4).assign(signature=self.signature)
-        return signed.map(_inert).rename(columns=_inert).to_csv(index=False, lineterminator="\n")
+        return (
+            signed.map(_csv_cell).rename(columns=_csv_cell).to_csv(index=False, lineterminator="\n")
+        )
 
     def _to_latex(self) -> str:
         """For a document that uses the packages booktabs, graphicx and longtable."""
@@ -122,12 +124,8 @@ def _latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in printable)
 
 
-def _inert(value: object) -> object:
-    """Keep a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    text = one_line(value)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+def _csv_cell(value: object) -> object:
+    return inert(one_line(value)) if isinstance(value, str) else value
 
 
 def write_report(folder: Path, tables: Sequence[Table]) -> None:

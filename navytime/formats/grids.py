@@ -2,14 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from navytime.core.document import Document
-from navytime.formats.timeline import BOUNDS, Line, Sheet, merge, one_line, to_sheet
+from navytime.formats.cells import distinct, inert, one_line
+from navytime.formats.timeline import BOUNDS, Line, Sheet, merge, to_sheet
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,9 +30,6 @@ TIME_COLUMNS = ("value", "type", "text", "first_day", "last_day", "source")
 # The few cells that are longer than this share push their own row along, not every row.
 ALIGNED_SHARE = 0.97
 LONGEST_EXTRA = 40
-# Where semicolons separate cells, a spreadsheet starts a new one after each.
-_FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])')
-_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?")
 
 Grid = tuple[list[str], Iterable[list[Any]]]
 
@@ -50,7 +47,7 @@ class Timeline:
     def extra_names(self) -> list[str]:
         ours = {*COLUMNS, "reasons"}
         theirs = [f"input_{name}" if name.lower() in ours else name for name in self.extras]
-        return [*["reasons"] * self.explained, *theirs]
+        return [*["reasons"] * self.explained, *distinct(theirs)]
 
     def source(self, line: Line) -> str:
         return _joined([self.sheets[number].source for number, _ in line.mentions])
@@ -126,16 +123,9 @@ def to_csv(sheets: Iterable[Sequence[Any]]) -> Iterator[str]:
 def _csv(header: list[str], rows: Iterable[list[Any]]) -> Iterator[str]:
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)
     yield output.getvalue()
-
-
-def _inert(cell: object) -> object:
-    """A cell that no spreadsheet runs as a formula."""
-    if not isinstance(cell, str) or not cell or (cell[0].isalnum() and ";" not in cell):
-        return cell
-    return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub("'", cell)
 
 
 def to_frame(documents: Iterable[Document]) -> "DataFrame":

@@ -4,16 +4,17 @@ import csv
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
 from navytime.core.errors import InputError
+from navytime.formats.cells import distinct
 from navytime.formats.records import Columns, Record, plain_name
 
 # The header may stand below a title and notes.
 HEADER_LINES = 50
+LONGEST_HEADER = 10_000
 SEPARATORS = ",\t;|"
 # For each column, its names from the surest down. Two of one rank are ambiguous.
 _USUAL_NAMES = {
@@ -29,8 +30,14 @@ _USUAL_NAMES = {
 }
 
 
+class Row(NamedTuple):
+    first_line: int
+    last_line: int
+    cells: list[str]
+
+
 class Header(NamedTuple):
-    line: int
+    last_line: int
     separator: str
     names: list[str]
 
@@ -76,33 +83,29 @@ def read_sheet(
         return chosen, iter(())
     header = _header(top, chosen, separator)
     columns = find_columns(header.names, chosen)
-    return columns, _records(chain(top[header.line :], lines), header)
+    return columns, _records(chain(top[header.last_line :], lines), header)
 
 
 def _header(top: list[str], chosen: Columns, likeliest: str) -> Header:
-    """The line, split by the separator, that names the most of the columns that we look for."""
-    candidates = []
-    for separator in likeliest + SEPARATORS:
-        for number, line in enumerate(top, 1):
-            with suppress(csv.Error):
-                cells = next(
-                    csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
-                )
-                names = [cell.strip("\ufeff\xa0 \t") for cell in cells]
-                candidates.append(Header(number, separator, names))
+    """The row, split by the separator, that names the most of the columns that we look for."""
+    candidates = [
+        Header(row.last_line, separator, _stripped(row.cells))
+        for separator in likeliest + SEPARATORS
+        for row in _rows(enumerate((line[:LONGEST_HEADER] for line in top), 1), separator)
+    ]
 
     def merit(header: Header) -> tuple[int, bool, int, int]:
         known = sum(bool(_matches(header.names, role, chosen)) for role in _USUAL_NAMES)
         width = sum(map(bool, header.names))
-        return known, width > 1, -header.line, width
+        return known, width > 1, -header.last_line, width
 
     return max(candidates, key=merit)
 
 
 def _records(lines: Iterable[str], header: Header) -> Iterator[tuple[str, Record | InputError]]:
-    names = _distinct(header.names)
-    for number, cells in _rows(enumerate(lines, header.line + 1), header):
-        plain = [cell.strip("\ufeff\xa0 \t\r\n") for cell in cells]
+    names = distinct(header.names)
+    for number, _, cells in _rows(enumerate(lines, header.last_line + 1), header.separator):
+        plain = _stripped(cells)
         if any(plain[len(names) :]):
             cause = f"more cells than the header; put quotes around cells with {header.separator!r}"
             yield f"line {number}", InputError(cause)
@@ -111,16 +114,12 @@ def _records(lines: Iterable[str], header: Header) -> Iterator[tuple[str, Record
             yield f"line {number}", {name: cell for name, own, cell in named if own or cell.strip()}
 
 
-def _distinct(names: Sequence[str]) -> list[str]:
-    """A name for every column, so that none is lost."""
-    return [
-        name if name and name not in names[:index] else f"{name or 'column'} {index + 1}"
-        for index, name in enumerate(names)
-    ]
+def _stripped(cells: list[str]) -> list[str]:
+    return [cell.strip("\ufeff\xa0 \t\r\n") for cell in cells]
 
 
-def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple[int, list[str]]]:
-    """Each row after its first line's number. A stray quote spoils no other row."""
+def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
+    """The rows in numbered lines. A stray quote spoils no other row."""
     put_back: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
@@ -132,14 +131,13 @@ def _rows(lines: Iterator[tuple[int, str]], header: Header) -> Iterator[tuple[in
     while True:
         taken.clear()
         try:
-            rows = csv.reader(
-                feed(), delimiter=header.separator, skipinitialspace=True, strict=True
-            )
+            rows = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
             cells = next(rows)
         except StopIteration:
             return
         except csv.Error:
             # The quote is part of the text, as in most TSV: take that one line as it stands.
-            cells = taken[0][1].rstrip("\r\n").split(header.separator)
+            cells = taken[0][1].rstrip("\r\n").split(separator)
             put_back.extendleft(reversed(taken[1:]))
-        yield taken[0][0], cells
+            del taken[1:]
+        yield Row(taken[0][0], taken[-1][0], cells)

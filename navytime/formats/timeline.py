@@ -5,17 +5,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 from xxhash import xxh3_64_hexdigest
 
 from navytime.core.document import Anchor, Document, Event
+from navytime.formats.cells import one_line
 from navytime.formats.records import is_blank
 from navytime.formats.selection import BASES
 from navytime.formats.wording import what, when
 
-# A terminal would obey these, or reorder the line for them.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _NOT_WORDS = re.compile(r"\W+")
 BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
 
@@ -70,12 +68,6 @@ class Line(NamedTuple):
 
     row: Row
     mentions: list[tuple[int, str]]
-
-
-def one_line(text: str) -> str:
-    """`text` as it can be shown safely in a terminal."""
-    printable = text if text.isprintable() else _CONTROLS.sub(" ", text)
-    return " ".join(normalize("NFC", printable).split())
 
 
 def to_sheet(document: Document) -> Sheet:

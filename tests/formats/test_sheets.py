@@ -38,6 +38,8 @@ def read(tmp_path):
         CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("date,paper,text", " Publication Date , Paper , BODY "),
+        CLEAN.replace("date,", '"Publication\nDate",'),
+        f'"An open quote\n{CLEAN}',
         CLEAN.replace("2024-05-19", '"May 19, 2024"').replace("2024-05-20", "20.05.2024"),
         f"Story\nExported by hand, in May\n\n{CLEAN}",
         CLEAN.replace("2024-05-20", "date,paper,text\n2024-05-20"),
@@ -85,4 +87,4 @@ def test_columns_are_never_guessed_between(read):
 
 
 def test_no_column_is_lost(read):
-    assert read("text,note,note,\nA,1,2,3\n") == [(None, ["1", "2", "3"], "A")]
+    assert read("text,note,note,,note 3\nA,1,2,3,4\n") == [(None, ["1", "2", "3", "4"], "A")]
