@@ -82,7 +82,7 @@ def _read(
         for folder in folders
         for file in files_in(folder)
         if file.suffix.lower() in (".tml", ".xml", ".json", ".jsonl")
-        for _, document in read_file(file, complain, skipped)
+        for document in read_file(file, complain, skipped)
     ]
 
 

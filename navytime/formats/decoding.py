@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
 def read_lines(file: io.BufferedReader) -> Iterator[str]:
     """A file's lines, with their endings. In one that cannot be decoded, a NUL marks the fault."""
     is_wide = file.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not is_wide and b"\0" in file.peek()[:16]:
+    if file.peek().startswith(codecs.BOM_UTF32_LE) or (not is_wide and b"\0" in file.peek()[:16]):
         raise InputError(BINARY)
     # Latin-1 keeps the bytes as they are. Line by line, one damaged record spoils no other.
     with io.TextIOWrapper(file, "utf-16" if is_wide else "latin-1", newline="") as lines:

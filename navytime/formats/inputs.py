@@ -1,18 +1,17 @@
 """From files, folders and standard input to documents."""
 
 import io
-import json
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.formats.decoding import BINARY, decode, read_lines
+from navytime.formats.json_values import json_values
 from navytime.formats.records import Columns, from_record, is_saved
 from navytime.formats.sheets import read_sheet
 from navytime.formats.timeml_reader import read_timeml
@@ -69,19 +68,15 @@ def kind_of(path: Path) -> str:
     return _KINDS.get(path.suffix.lower(), "text")
 
 
-def holds_records(path: Path) -> bool:
-    return kind_of(path) == "json"
-
-
 def read_file(
     path: Path, complain: Complain = fail, skipped: Counter[str] | None = None
-) -> Iterator[tuple[str, Document]]:
-    """Each document in a file, after a name for its output. Faults go to `complain`."""
+) -> Iterator[Document]:
+    """Each document in a file. Faults go to `complain`."""
     for entry in read_entries(path, Columns(), skipped=skipped):
         if isinstance(entry, InputError):
             complain(entry)
         else:
-            yield entry.name, entry.document
+            yield entry.document
 
 
 def read_entries(
@@ -101,7 +96,12 @@ def read_entries(
             else:
                 yield from _whole_entries(file, kind, place, name, skipped)
     except (OSError, InputError) as error:
-        yield InputError(f"{place}: {getattr(error, 'strerror', None) or error}")
+        yield _fault(place, getattr(error, "strerror", None) or error)
+
+
+def _fault(place: str, cause: object) -> InputError:
+    """A long value that the `cause` quotes is cut short, so that the cause can be seen."""
+    return InputError(f"{place}: " + re.sub(r"(\S{60})\S{10,}(\S{10})", r"\1…\2", str(cause)))
 
 
 def _kind(path: Path, opening: bytes) -> str:
@@ -141,56 +141,19 @@ def _record_entries(
 ) -> Iterator[Entry | InputError]:
     records: Iterable[tuple[str, object]]
     if kind == "json":
-        records = _json_records(lines)
+        records = json_values(lines)
     else:
         columns, records = read_sheet(lines, columns, "\t" if kind == "tsv" else ",")
     for number, (place, record) in enumerate(records, 1):
         try:
             if isinstance(record, InputError):
                 raise record
-            if isinstance(record, json.JSONDecodeError):
-                cause = f"broken JSON: {record.msg} at column {record.colno}"
-                raise InputError(BINARY if "\0" in record.doc else cause)
             if not isinstance(record, dict):
                 raise InputError('expected an object such as {"text": "..."}')
             if kind != "json" and any("\0" in cell for cell in record.values()):
                 raise InputError(BINARY)
             document = from_record(record, f"{name}-{number}", columns)
         except InputError as error:
-            yield InputError(f"{file}, {place}: {error}")
+            yield _fault(f"{file}, {place}", error)
         else:
             yield Entry(f"{file}, {place}", document.id, document, is_saved(record))
-
-
-def _json_records(lines: Iterator[str]) -> Iterator[tuple[str, object]]:
-    """JSON Lines one at a time; an array, or an object over several lines, whole."""
-    numbered = (
-        (number, line) for number, line in enumerate(lines, 1) if line.strip("\ufeff \t\r\n")
-    )
-    if not (first := next(numbered, None)):
-        return
-    number, line = first
-    if line.strip() != "{" and not line.lstrip().startswith("["):
-        yield from ((f"line {n}", _parsed(own)) for n, own in chain([first], numbered))
-        return
-    whole = _parsed("".join([line, *lines]))
-    if isinstance(whole, json.JSONDecodeError):
-        yield f"line {number + whole.lineno - 1}", whole
-    else:
-        values = whole if isinstance(whole, list) else [whole]
-        yield from ((f"record {n}", value) for n, value in enumerate(values, 1))
-
-
-def json_values(text: str) -> Iterator[tuple[str, object]]:
-    """The values of a JSON array or of JSON Lines, each after its place in the file."""
-    return _json_records(io.StringIO(text, newline=""))
-
-
-def _parsed(text: str) -> object:
-    try:
-        # NaN is not JSON, but pandas users write it for an empty cell.
-        return json.loads(text.lstrip("\ufeff").rstrip(), parse_constant=lambda name: None)
-    except json.JSONDecodeError as error:
-        return error
-    except (RecursionError, ValueError):
-        return json.JSONDecodeError("too deep or too large a value", "", 0)

@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from json import JSONDecodeError
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +14,14 @@ from navytime.core.errors import InputError
 from navytime.core.quadruple import Bounds, Quadruple
 from navytime.formats.dates import read_day
 from navytime.formats.decoding import decode
-from navytime.formats.inputs import Complain, holds_records, json_values
+from navytime.formats.inputs import Complain, kind_of
+from navytime.formats.json_values import json_values
 from navytime.formats.tanchor import read_tanchor
+from navytime.formats.timeline import BOUNDS
 
-_BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
 _PAIR = ("document", "source", "target", "relation")
 _ANCHOR = ("document", "event", "anchor")
-_QUADRUPLE = ("document", "event", *_BOUNDS)
+_QUADRUPLE = ("document", "event", *BOUNDS)
 _LAYOUTS = (_PAIR, _ANCHOR, _QUADRUPLE)
 _EXPECTED = f"expected the columns {'; or '.join(', '.join(layout) for layout in _LAYOUTS)}"
 _COLUMN_SYNONYMS = {
@@ -62,9 +62,9 @@ def holds_labels(path: Path) -> bool:
     """Whether this is a table, rather than TimeML or whole documents in JSON."""
     if not path.is_file() or path.suffix.lower() in (".tml", ".xml"):
         return False
-    if not holds_records(path):
+    if kind_of(path) != "json":
         return True
-    _, first = next(json_values(_text(path)), ("", None))
+    _, first = next(json_values(io.StringIO(_text(path), newline="")), ("", None))
     return not (isinstance(first, dict) and {"text", "events"} <= first.keys())
 
 
@@ -72,7 +72,7 @@ def read_labels(path: Path) -> list[Label]:
     """Every row of a table. One that cannot be read stops the reading."""
     text, labels = _text(path), []
     try:
-        rows = list(_json_rows(text) if holds_records(path) else _delimited_rows(text))
+        rows = list(_json_rows(text) if kind_of(path) == "json" else _delimited_rows(text))
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
     for place, row in rows:
@@ -93,9 +93,9 @@ def _text(path: Path) -> str:
 
 
 def _json_rows(text: str) -> Iterator[Row]:
-    for place, record in json_values(text):
-        if isinstance(record, JSONDecodeError):
-            raise InputError(f"{place}: broken JSON: {record.msg} at column {record.colno}")
+    for place, record in json_values(io.StringIO(text, newline="")):
+        if isinstance(record, InputError):
+            raise InputError(f"{place}: {record}")
         if not isinstance(record, dict):
             raise InputError(f"{place}: not a JSON object")
         yield place, {_column(k): "" if v is None else str(v).strip() for k, v in record.items()}
@@ -133,13 +133,13 @@ def _label(place: str, row: Mapping[str, str]) -> Label:
     layout = _layout(row)
     if not layout:
         raise ValueError(_EXPECTED)
-    if blank := [name for name in layout if not row[name] and name not in _BOUNDS]:
+    if blank := [name for name in layout if not row[name] and name not in BOUNDS]:
         raise ValueError(f"the {blank[0]} is empty")
     if layout == _PAIR:
         return PairLabel(place, *(row[name] for name in _PAIR))
     if layout == _ANCHOR:
         return AnchorLabel(place, row["document"], row["event"], _quadruple(row["anchor"]))
-    days = [None if row[b].lower() in _UNKNOWN_DAYS else read_day(row[b]) for b in _BOUNDS]
+    days = [None if row[b].lower() in _UNKNOWN_DAYS else read_day(row[b]) for b in BOUNDS]
     quadruple = Quadruple(Bounds(*days[:2]), Bounds(*days[2:]))
     return AnchorLabel(place, row["document"], row["event"], quadruple)
 
@@ -188,8 +188,7 @@ def with_labels(
 
     def relabelled(owner: int, document: Document) -> Document:
         if AnchorLabel in kinds:
-            events = (replace(e, anchor=anchors[owner].get(e.id)) for e in document.events)
-            document = replace(document, events=tuple(events))
+            document = document.with_anchors(anchors[owner].get(e.id) for e in document.events)
         return replace(document, links=tuple(links[owner])) if PairLabel in kinds else document
 
     return [relabelled(owner, document) for owner, document in enumerate(documents)]

@@ -12,6 +12,7 @@ from uuid import uuid4
 from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
 from navytime.formats import grids
+from navytime.formats.json_values import without_nan
 from navytime.formats.page import page_part, to_page
 from navytime.formats.records import to_record
 from navytime.formats.timeline import to_sheet
@@ -39,7 +40,10 @@ class Format(NamedTuple):
 
 
 def _json_line(document: Document) -> str:
-    return json.dumps(to_record(document), default=str) + "\n"
+    record = to_record(document)
+    if document.meta:
+        record["meta"] = without_nan(json.dumps(record["meta"], default=str))
+    return json.dumps(record) + "\n"
 
 
 FORMATS = {

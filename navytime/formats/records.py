@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from navytime.core.document import DCT_ID, Anchor, Document, Event, Link, Time
+from navytime.core.document import Document, Event, Time
 from navytime.core.errors import InputError
-from navytime.core.quadruple import Bounds
 from navytime.formats.dates import read_day
+from navytime.formats.saved import with_layers
 from navytime.formats.tanchor import write_tanchor
 
 Record = dict[str, Any]
 DIGITS = 3
 _OPTIONAL_TIME_KEYS = ("mod", "quant", "freq", "approximate", "rule")
-_EVENT_LABELS = ("tense", "aspect", "polarity", "status", "cue", "subject", "predicate", "object")
 _SAVED_KEYS = frozenset({"dct_source", "events", "times", "links"})
 
 
@@ -128,14 +127,7 @@ def from_record(
     day = None if is_blank(dct) else read_day(dct, columns.day_first)
     name = default_id if is_blank(name) else str(name).strip()
     document = Document(text, name, day, "document" if day else None, meta=others)
-    if not is_saved(record):
-        return document
-    try:
-        return _with_layers(document, others)
-    except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"the record's annotations are not as navytime writes them: {error!r}"
-        ) from None
+    return with_layers(document, others) if is_saved(record) else document
 
 
 def _take(record: Record, name: str) -> object:
@@ -148,74 +140,3 @@ def _take(record: Record, name: str) -> object:
 def is_blank(value: object) -> bool:
     # A data frame's empty cells arrive as NaN or NaT.
     return value is None or str(value).strip() in ("", "nan", "NaT", "<NA>")
-
-
-def _with_layers(document: Document, record: Mapping[str, Any]) -> Document:
-    events, times = tuple(map(_event, record["events"])), tuple(map(_time, record["times"]))
-    links = tuple(
-        Link(
-            str(link["source"]),
-            str(link["target"]),
-            str(link["relation"]),
-            float(link["confidence"]),
-        )
-        for link in record["links"]
-    )
-    document = replace(document, events=events, times=times, links=links)
-    mentions = document.mentions
-    for mention in mentions:
-        if document.text[mention.start : mention.end] != mention.text:
-            raise ValueError(f"{mention.id} does not match the text")
-    named = {name for link in links for name in (link.source, link.target)}
-    if unknown := named - {DCT_ID, *(mention.id for mention in mentions)}:
-        raise ValueError(f"a link names {min(unknown)}, which is not there")
-    return replace(document, **_labels(record, "dct_source"), meta=dict(record.get("meta", {})))
-
-
-def _event(record: Record) -> Event:
-    sentence = record.get("sentence")
-    return Event(
-        *_span(record),
-        event_class=_labels(record, "class")["class"],
-        **_labels(record, *_EVENT_LABELS),
-        sentence=(int(sentence[0]), int(sentence[1])) if sentence else None,
-        confidence=float(record["confidence"]),
-        anchor=_anchor(record["anchor"]) if record["anchor"] else None,
-    )
-
-
-def _anchor(record: Record) -> Anchor:
-    return Anchor(
-        Bounds(*map(_day, record["begin"])),
-        Bounds(*map(_day, record["end"])),
-        str(record["to_dct"]),
-        str(record["basis"]),
-        float(record["confidence"]),
-        tuple(map(str, record["evidence"])),
-        tuple((name, float(weight)) for name, weight in record.get("reasons", {}).items()),
-    )
-
-
-def _time(record: Record) -> Time:
-    return Time(
-        *_span(record),
-        str(record["type"]),
-        str(record["value"]),
-        _day(record["first_day"]),
-        _day(record["last_day"]),
-        approximate=bool(record.get("approximate")),
-        **_labels(record, "mod", "quant", "freq", "rule"),
-    )
-
-
-def _span(record: Record) -> tuple[str, int, int, str]:
-    return str(record["id"]), int(record["start"]), int(record["end"]), record["text"]
-
-
-def _labels(record: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    """The strings under `keys`, which may be missing."""
-    return {key: None if record.get(key) is None else str(record[key]) for key in keys}
-
-
-def _day(written: str | None) -> date | None:
-    return date.fromisoformat(written) if written else None

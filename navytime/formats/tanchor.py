@@ -1,7 +1,7 @@
 """LETC's `tanchor` notation for quadruples."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from navytime.core.periods import period_of
 from navytime.core.quadruple import Bounds, Quadruple
@@ -15,7 +15,7 @@ _DAY = re.compile(
 _BOUND = re.compile(
     r"(AFTER|BEFORE)?\s*(\d{3}[\dX](?:-(?:[A-Z]+?\d*|\d+[A-Z]{0,2}?))*?)(?=BEFORE|AFTER|[\s,]|$)"
 )
-_POINTS = re.compile(r"BEGIN(?:POINT)?\s*[:=](?P<begin>.*?)END(?:POINT)?\s*[:=](?P<end>.*)", re.S)
+_POINTS = re.compile(r"\W*BEGIN(?:POINT)?\s*[:=](?P<begin>.*?)END(?:POINT)?\s*[:=](?P<end>.*)")
 # Duration, distance and frequency say nothing about the four bounds.
 _QUALIFIERS = re.compile(r"(?:DUR|DIS|FREQ)\s*[:=].*", re.S)
 
@@ -42,7 +42,7 @@ def _occasion(text: str) -> Quadruple:
     if len(options := re.split(r"\bOR\b", text)) > 1:
         begins, ends = zip(*map(_occasion, options), strict=True)
         return Quadruple(_cover(begins), _cover(ends))
-    if points := _POINTS.search(text):
+    if points := _POINTS.match(text):
         return Quadruple(_bounds(points["begin"]), _bounds(points["end"]))
     return Quadruple.within(*_bounds(text))
 
@@ -61,6 +61,7 @@ def _bounds(text: str) -> Bounds:
     if not found or _BOUND.sub("", text).strip(" ,"):
         raise ValueError(f"not a time anchor: {text.strip()!r}")
     earliest = latest = None
+    # Both corpora have anchors that give a bound twice. The last one counts.
     for side, day in found:
         first, last = _days(day)
         earliest = earliest if side == "BEFORE" else first
@@ -76,7 +77,10 @@ def _days(text: str) -> tuple[date, date]:
     if match["end"] == "LAST":
         return period.last, period.last
     if match["end"] or match["nth"]:
-        day = date.fromordinal(period.first.toordinal() + int(match["nth"] or 1) - 1)
+        nth = int(match["nth"] or 1)
+        if not 1 <= nth <= period.days:
+            raise ValueError(f"not a day: {text!r}")
+        day = period.first + timedelta(nth - 1)
         return day, day
     return period
 

@@ -26,10 +26,7 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     """
     skipped = Counter() if skipped is None else skipped
     root = _root(data)
-    body = root.find(".//TEXT")
-    if body is None and root.tag != "TimeML":
-        raise InputError(f"not TimeML: the root is <{root.tag!s}> and there is no <TEXT>")
-    text, spans = _flatten(root if body is None else body)
+    text, spans = _flatten(_body(root))
     creation = _creation_time(root)
     dct = _creation_day(creation)
     spans = [span for span in spans if span[0] is not creation]
@@ -44,8 +41,9 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     if DCT_ID in ids:
         raise InputError(f"the id {DCT_ID!r} is kept for the creation time; renumber that TIMEX3")
     ids[creation_id] = DCT_ID
+    event_ids = {event.id for event in events}
     for instance in root.iter("MAKEINSTANCE"):
-        if (event := instance.get("eventID", "")) in ids:
+        if (event := instance.get("eventID", "")) in event_ids:
             ids[instance.get("eiid", "")] = event
     return Document(
         text,
@@ -70,8 +68,17 @@ def _root(data: bytes) -> Element:
     try:
         return etree.fromstring((data if trusted else decode(data).encode()).lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        cause = "the tags are nested too deeply" if "depth" in error.msg else error.msg
+        cause = "the tags are nested too deeply" if "Excessive depth" in error.msg else error.msg
         raise InputError(f"broken XML: {' '.join(cause.split())}") from None
+
+
+def _body(root: Element) -> Element:
+    bodies = root.findall(".//TEXT")
+    if len(bodies) > 1:
+        raise InputError(f"line {bodies[1].sourceline}: a second <TEXT>; a file holds one document")
+    if not bodies and root.tag != "TimeML":
+        raise InputError(f"not TimeML: the root is <{root.tag!s}> and there is no <TEXT>")
+    return bodies[0] if bodies else root
 
 
 def _flatten(body: Element) -> tuple[str, list[Span]]:
@@ -104,7 +111,10 @@ def _creation_day(creation: Element | None) -> date | None:
     value = "" if creation is None else creation.get("value", "").strip()
     if not value or "X" in value.partition("T")[0]:
         return None
-    return read_day(value)
+    try:
+        return read_day(value)
+    except InputError as error:
+        raise InputError(f"the creation time: {error}") from None
 
 
 def _events(root: Element, text: str, spans: list[Span], skipped: Counter[str]) -> Iterator[Event]:

@@ -1,5 +1,8 @@
 """Damaged input is read or refused, and whatever is read can be written."""
 
+import csv
+import io
+import json
 from contextlib import suppress
 
 import pytest
@@ -10,12 +13,15 @@ from navytime import Columns, InputError
 from navytime.formats.dates import dateline_day, read_day
 from navytime.formats.inputs import read_entries
 from navytime.formats.outputs import FORMATS
+from navytime.formats.records import from_record
 from navytime.formats.tanchor import read_tanchor, write_tanchor
+from navytime.formats.timeml_reader import read_timeml
 
 PIECES = [
     *"\"',;\t\r\n\0<>&{}[]-:9é", "null", "1e999", "-1", "\\ud800", "\ufeff", "9999-12-31",
-    "[]", "{}",
+    "[]", "{}", "9" * 5000,
 ]  # fmt: skip
+ODD = "\0\x0c\x1b\x85\xa0\xad\u0301\u200b\u202e\u2028\ufeff\uffff\ud800İıſß²½٣３😀中א\r<&"
 EDITS = st.lists(
     st.tuples(st.floats(0, 1), st.integers(0, 8), st.sampled_from(["", *PIECES])), max_size=3
 )
@@ -23,6 +29,18 @@ EDITS = st.lists(
 
 def phrases(words):
     return st.lists(st.sampled_from([*words.split(), " "]), max_size=10).map("".join)
+
+
+def check_every_output(document):
+    written = {name: "".join(own.write([document])).encode() for name, own in FORMATS.items()}
+    spans = [(own.start, own.end) for own in document.mentions]
+    for back in (
+        from_record(json.loads(written["json"], parse_constant=pytest.fail), ""),
+        read_timeml(written["timeml"], ""),
+    ):
+        assert [(own.start, own.end) for own in back.mentions] == spans
+    header, *rows = csv.reader(io.StringIO(written["csv"].decode(), newline=""))
+    assert all(len(row) == len(set(header)) for row in rows)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +68,19 @@ def test_readers(originals, tmp_path_factory, name, edits):
         if isinstance(entry, InputError):
             assert name in str(entry)
         else:
-            assert all("".join(own.write([entry.document])).encode() for own in FORMATS.values())
+            check_every_output(entry.document)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.integers(0, 60), st.sampled_from(ODD)), max_size=6))
+def test_odd_characters(annotator, insertions):
+    text = "Prices fell on Friday, 3 April 2020, and will rise in six weeks."
+    for at, character in insertions:
+        text = text[:at] + character + text[at:]
+    record = {"text": text, "id": text, "source": text, "input_source": text}
+    document = annotator(record, "2024-05-09")
+    assert all(text[own.start : own.end] == own.text for own in document.mentions)
+    check_every_output(document)
 
 
 @settings(max_examples=500)

@@ -47,7 +47,19 @@ def test_forms(written, plain):
     assert write_tanchor(read_tanchor(written)) == plain
 
 
-@pytest.mark.parametrize("written", ["", "soon", "2011-02-30", "after 2011-01-01 or so"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "",
+        "soon",
+        "2011-02-30",
+        "after 2011-01-01 or so",
+        "2011-02-29TH",
+        "0001-0TH",
+        "9999-999TH",
+        "not (begin:2011, end:2012)",
+    ],
+)
 def test_what_is_not_an_anchor_is_refused(written):
     with pytest.raises(ValueError, match="not a"):
         read_tanchor(written)
@@ -74,6 +86,6 @@ def test_wording(anchor, words):
 def test_all_of_letc_is_read_but_two_empty_anchors(data):
     skipped = Counter()
     files = [file for file in files_in(data / "letc") if file.suffix == ".tml"]
-    documents = [document for file in files for _, document in read_file(file, skipped=skipped)]
+    documents = [document for file in files for document in read_file(file, skipped=skipped)]
     assert sum(bool(event.anchor) for own in documents for event in own.events) == 11_864
     assert sorted(skipped.values()) == [2, 28]

@@ -82,6 +82,14 @@ def test_faults_name_their_cause(xml, cause):
         read_timeml(xml.encode(), "")
 
 
+@pytest.mark.parametrize("owner", ["ei1", "t0"])
+def test_an_instance_of_no_event_loses_its_links(owner):
+    xml = f"""<TimeML><TEXT>It <EVENT eid="e1">fell</EVENT>.</TEXT>
+        <MAKEINSTANCE eiid="ei1" eventID="e1"/><MAKEINSTANCE eiid="ei2" eventID="{owner}"/>
+        <TLINK relType="BEFORE" eventInstanceID="ei2" relatedToTime="t0"/></TimeML>"""
+    assert read_timeml(xml.encode(), "").links == ()
+
+
 def test_external_entities_are_not_read(tmp_path):
     (tmp_path / "secret").write_text("hidden")
     address = (tmp_path / "secret").as_uri()
