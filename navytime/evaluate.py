@@ -6,6 +6,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from navytime.cli.command import FAILED, Arguments, execute, note, positive
+from navytime.cli.options import add_parser_option, other_parser_remark
+from navytime.core.errors import InputError
 
 FORMATS = ("table", "json", "markdown", "csv", "latex")
 
@@ -25,20 +27,24 @@ def arguments() -> Arguments:
     parser.add_argument(
         "--given", choices=("entities", "pairs"), help="what a model may keep of the gold"
     )
+    add_parser_option(parser)
     parser.add_argument("--seed", type=positive, default=1, help="for intervals and tests")
     return parser
 
 
 def run(options: Namespace) -> int:
-    from navytime.core.errors import InputError
     from navytime.corpora import load_corpus
     from navytime.experiments.comparison import Comparison
     from navytime.experiments.measures import annotated
-    from navytime.experiments.systems import load_system
+    from navytime.experiments.systems import is_model, load_system
 
     gold = load_corpus(options.gold, note)
-    systems = [load_system(name, gold, options.given, note) for name in options.systems]
+    systems = [
+        load_system(name, gold, options.given, note, options.parser) for name in options.systems
+    ]
     for system in systems:
+        if is_model(system.name) and (remark := other_parser_remark(system.name, options.parser)):
+            note(remark)
         for problem in system.problems:
             note(problem if problem.startswith(system.name) else f"{system.name}: {problem}")
         if not annotated(gold, system.measures):

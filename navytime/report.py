@@ -2,15 +2,14 @@
 
 import os
 import sys
-import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from navytime.cli.command import Arguments, execute, note, positive
-from navytime.cli.options import add_parser_option, add_vectors_option
+from navytime.cli.command import Arguments, execute, note, positive, timed_notes
+from navytime.cli.options import add_parser_option, add_vectors_option, other_parser_remark
 from navytime.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -91,11 +90,7 @@ def run(options: Namespace) -> int:
     from navytime.experiments.trials import trim_cache
     from navytime.workers import cluster
 
-    started = time.monotonic()
-
-    def progress(message: str) -> None:
-        note(f"[{time.monotonic() - started:3.0f} s] {message}")
-
+    progress = timed_notes()
     # Better to learn this now than after an hour of training.
     nearest = next(path for path in (options.output, *options.output.parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
@@ -117,6 +112,7 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
     from navytime.experiments import crossval, features, records
     from navytime.experiments.bench import Bench
     from navytime.experiments.papers import Study
+    from navytime.experiments.systems import is_model
     from navytime.recipe import read_recipe
     from navytime.syntax.parsers import get_parser
 
@@ -131,6 +127,10 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
     corpora, test = options.corpus, options.test
     if options.report == "records":
         models = options.model or ["paper", "default"]
+        # With --corpus, a model gives only its recipe.
+        for model in () if corpora else filter(is_model, models):
+            if remark := other_parser_remark(model, options.parser):
+                say(remark)
         return records.records(
             bench, models, options.names, corpora=corpora, test=test, with_cv=options.with_cv
         )

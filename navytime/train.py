@@ -1,12 +1,11 @@
 """Train a model folder from a recipe."""
 
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from navytime.cli.command import Arguments, execute, note
+from navytime.cli.command import Arguments, execute, timed_notes
 from navytime.cli.options import add_parser_option, add_vectors_option
 
 
@@ -34,11 +33,7 @@ def run(options: Namespace) -> int:
     from navytime.syntax.cache import parse_cached
     from navytime.syntax.parsers import get_parser
 
-    started = time.monotonic()
-
-    def progress(message: str) -> None:
-        note(f"[{time.monotonic() - started:3.0f} s] {message}")
-
+    progress = timed_notes()
     check_replaceable(options.output)
     recipe = with_network(read_recipe(options.recipe), vectors=options.vectors)
     if options.corpus:

@@ -1,7 +1,6 @@
-"""One run of `annotate`: from its inputs to its destination, and what to say about it."""
+"""One run of `annotate`: from its inputs to its destination."""
 
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -9,7 +8,7 @@ from datetime import date
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from xxhash import xxh3_64
 
@@ -17,6 +16,8 @@ from navytime import __version__
 from navytime.cli.command import FAILED, note
 from navytime.cli.destination import Destination
 from navytime.cli.journal import ENDING, Journal
+from navytime.cli.options import other_parser_remark
+from navytime.cli.tally import Result, Tally
 from navytime.core.errors import InputError, UsageError
 from navytime.formats.dates import dateline_day, read_day
 from navytime.formats.inputs import STDIN, Entry, files_in, kind_of, read_entries, stem
@@ -25,63 +26,11 @@ from navytime.formats.records import Columns
 from navytime.formats.selection import Selection
 from navytime.pipeline import Annotator, Item, Options
 
-_DCT_SOURCES = {"document": "the document", "option": "--dct", "dateline": "a dateline"}
 _SETTINGS = ("model", "parser", "day_first", "fiscal_year_start")
 # Any of these asks for saved JSON to be annotated afresh.
 _MODEL_OPTIONS = (*_SETTINGS, "dct", "given", "anchors_from", "only", "explain")
 # These may change between a run and its resumption. The inputs are compared apart.
 _FREE_OPTIONS = ("inputs", "output", "resume", "jobs", "scheduler")
-
-
-class Result(NamedTuple):
-    """What became of one document, as JSON can store it. One that failed has only a `remark`."""
-
-    remark: str | None
-    name: str | None = None
-    part: Any = None
-    dct_source: str | None = None
-    was_saved: bool = False
-    events: int = 0
-    kept_events: int = 0
-
-
-class Tally:
-    """Counts the results, and says what is worth saying about them."""
-
-    def __init__(self) -> None:
-        self.written = self.failed = self.saved = self.events = self.kept_events = 0
-        self.dct_sources: Counter[str | None] = Counter()
-
-    @property
-    def done(self) -> int:
-        return self.written + self.failed
-
-    def add(self, result: Result) -> None:
-        if result.remark:
-            note(result.remark)
-        if result.name is None:
-            self.failed += 1
-            return
-        self.written += 1
-        self.saved += result.was_saved
-        self.dct_sources[result.dct_source] += not result.was_saved
-        self.events += result.events
-        self.kept_events += result.kept_events
-
-    def summarise(self, *, filtered: bool) -> None:
-        counts = self.dct_sources
-        taken = [f"{counts[key]} from {name}" for key, name in _DCT_SOURCES.items() if counts[key]]
-        if taken:
-            note(f"creation date: {', '.join(taken)}")
-        if counts[None]:
-            note(
-                f"no creation date for {counts[None]} of {self.written} documents, so times "
-                'such as "Friday" stay unresolved there; give one with --dct or --date-column'
-            )
-        if self.saved:
-            note(f"kept the annotations of {self.saved} saved documents; --model redoes them")
-        if filtered and self.written:
-            note(f"the filters kept {self.kept_events} of {self.events} events")
 
 
 class Batch:
@@ -90,6 +39,7 @@ class Batch:
     def __init__(self, options: Namespace) -> None:
         self.options = options
         self.tally = Tally()
+        self.needs_parser = False
         self.columns = Columns(
             text=options.text_column,
             date=options.date_column,
@@ -178,9 +128,14 @@ class Batch:
         options = self.options
         finish = partial(_result, self.selection, self.destination.format, options.day_first)
         entries = islice(self._entries(), skip, None)
+        remark = other_parser_remark(options.model or "default", options.parser or "builtin")
         for outcome in self.annotator.outcomes(
             entries, self.how, finish, options.jobs, options.scheduler
         ):
+            # Said only now, so that it never comes before the news that there is no such parser.
+            if remark and self.needs_parser and not options.only:
+                note(remark)
+                remark = None
             yield Result(str(outcome)) if isinstance(outcome, InputError) else outcome
 
     def _files_in(self, path: Path) -> list[Path]:
@@ -238,7 +193,8 @@ class Batch:
         if entry.is_saved and not self.keeps_saved:
             # --dct outranks a date that came from an earlier --dct or from a dateline.
             own = document.dct if document.dct_source == "document" or not self.how.dct else None
-            return entry._replace(is_saved=False, document=replace(document, dct=own))
+            entry = entry._replace(is_saved=False, document=replace(document, dct=own))
+        self.needs_parser |= not entry.is_saved and document.syntax is None
         return entry
 
     def _description(self) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -26,6 +27,12 @@ def positive(text: str) -> int:
 def note(message: object) -> None:
     """Say one line on standard error. File names and ids cannot steer the terminal."""
     print("navytime:", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(message)), file=sys.stderr)
+
+
+def timed_notes() -> Callable[[str], None]:
+    """Like `note`, after the seconds since this call."""
+    started = time.monotonic()
+    return lambda message: note(f"[{time.monotonic() - started:3.0f} s] {message}")
 
 
 def execute(parser: Arguments, run: Callable[[Namespace], int], argv: Sequence[str] | None) -> int:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from datetime import date
 
 from navytime.core.document import Anchor, Document, Event
@@ -35,4 +34,4 @@ def _anchored(document: Document, shape: Callable[[Event], Shape]) -> Document:
         days: list[date | None] = [document.dct if known else None for known in shape(event)]
         return Anchor(Bounds(*days[:2]), Bounds(*days[2:]))
 
-    return replace(document, events=tuple(replace(e, anchor=anchor(e)) for e in document.events))
+    return document.with_anchors(map(anchor, document.events))

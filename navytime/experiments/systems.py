@@ -39,13 +39,22 @@ class System:
     seen: Sequence[str] = ()
 
 
+def is_model(name: str) -> bool:
+    """Whether this names a shipped model or a model folder."""
+    return (Path(name) / MANIFEST).is_file() or (name in SHIPPED and not Path(name).exists())
+
+
 def load_system(
-    name: str, gold: Sequence[Document], given: str | None, say: Callable[[str], None]
+    name: str,
+    gold: Sequence[Document],
+    given: str | None,
+    say: Callable[[str], None],
+    parser: str = "builtin",
 ) -> System:
     """`given` is what a model may keep of the gold: its `entities`, or its `pairs` too."""
+    if is_model(name):
+        return _run_model(name, gold, given, parser)
     path = Path(name)
-    if (path / MANIFEST).is_file() or (name in SHIPPED and not path.exists()):
-        return _run_model(name, gold, given)
     if not path.exists() and name not in CORPORA:
         raise UsageError(f"{name}: no such file, folder or model")
     problems: list[InputError] = []
@@ -58,16 +67,16 @@ def load_system(
     return replace(system, problems=list(dict.fromkeys(map(str, problems))))
 
 
-def _run_model(name: str, gold: Sequence[Document], given: str | None) -> System:
+def _run_model(name: str, gold: Sequence[Document], given: str | None, parser: str) -> System:
     from navytime.experiments.tasks import TASKS
     from navytime.model import Model
-    from navytime.syntax.builtin import BuiltinParser
     from navytime.syntax.cache import parse_cached
+    from navytime.syntax.parsers import get_parser
 
     model, task = Model.load(name), TASKS[given or "raw"]
     known = set(model.training_texts_)
     seen = [document.id for document in gold if document.fingerprint in known]
-    documents = task.run(model, parse_cached(gold, BuiltinParser()))
+    documents = task.run(model, parse_cached(gold, get_parser(parser)))
     return System(name, documents, task.measures, seen=seen)
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
 from datetime import date
@@ -8,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from navytime.__main__ import main
 from navytime.formats.timeml_writer import to_timeml
+from navytime.model import model_folder
 
 TEXT = "Prices fell on Monday."
 
@@ -157,6 +160,25 @@ def test_empty_text_gives_an_empty_result(run, text, model):
     code, out, _ = run(f"a.txt --format json --model {model}")
     assert code == 0
     assert json.loads(out).items() >= {"text": text, "events": [], "times": [], "links": []}.items()
+
+
+def test_an_input_without_records_is_remarked_on(run):
+    Path("a.csv").write_text("date,text\n")
+    assert run("a.csv --format json") == (0, "", ["navytime: the input holds no documents"])
+
+
+def test_a_model_that_learned_from_another_parser_gets_one_note(run, capsys):
+    manifest = shutil.copytree(model_folder("paper"), Path("mine")) / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"builtin"', '"stanza"'))
+    Path("a.conllu").write_text("1\tFell\tfall\tVERB\tVBD\t_\t0\troot\t_\t_\n")
+    remark = (
+        "navytime: the model mine was trained with --parser stanza, and may do worse with builtin"
+    )
+    assert run("a.txt a.txt --model mine")[2].count(remark) == 1
+    assert remark not in run("a.conllu --model mine")[2]
+    assert not any("trained with" in line for line in run("a.txt --model paper")[2])
+    assert main(["evaluate", "sample", "mine"]) == 0
+    assert remark in capsys.readouterr().err
 
 
 def test_given_needs_annotations(run):
