@@ -11,7 +11,7 @@ from typing import NamedTuple
 from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.formats.decoding import BINARY, decode, read_lines
-from navytime.formats.json_values import json_values
+from navytime.formats.json_values import check_depth, json_values
 from navytime.formats.records import Columns, from_record, is_saved
 from navytime.formats.sheets import read_sheet
 from navytime.formats.timeml_reader import read_timeml
@@ -153,6 +153,7 @@ def _record_entries(
             if kind != "json" and any("\0" in cell for cell in record.values()):
                 raise InputError(BINARY)
             document = from_record(record, f"{name}-{number}", columns)
+            check_depth(document.meta)
         except InputError as error:
             yield _fault(f"{file}, {place}", error)
         else:

@@ -7,6 +7,9 @@ from itertools import chain
 from navytime.core.errors import InputError
 from navytime.formats.decoding import BINARY
 
+# Python reads deeper values than it can send to a worker.
+DEEPEST = 100
+
 
 def json_values(lines: Iterator[str]) -> Iterator[tuple[str, object]]:
     """Each value, or the `InputError` in its stead, after its place in the file.
@@ -48,3 +51,18 @@ def without_nan(text: str) -> object:
     [1.5, None, None]
     """
     return json.loads(text, parse_constant=lambda name: None)
+
+
+def check_depth(value: object) -> None:
+    """Raise `InputError` if the lists and objects in `value` nest too deeply."""
+    level = [value]
+    for _ in range(DEEPEST):
+        level = [
+            inner
+            for own in level
+            if isinstance(own, dict | list)
+            for inner in (own.values() if isinstance(own, dict) else own)
+        ]
+        if not level:
+            return
+    raise InputError(f"a field is nested more than {DEEPEST} deep")

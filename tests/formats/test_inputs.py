@@ -124,6 +124,7 @@ def test_numbers_that_json_lacks_are_written_as_null(tmp_path):
     [
         ("a.json", '{"text": "a"}\n{"text": "b"}'.encode("utf-32"), "a.json: this is binary"),
         ("a.json", '[\n{"text": "a\tb"}]', "line 2: broken JSON: Invalid control character at co"),
+        ("a.json", '{"text": "", "a": ' + "[" * 700 + "]" * 700 + "}", "nested more than 100"),
         ("a.xml", "<all><TEXT>a</TEXT>\n<TEXT>b</TEXT></all>", "line 2: a second <TEXT>"),
         ("a.tml", "<TimeML><depth></TimeML>", "mismatch"),
         ("a.tml", '<TimeML><DCT><TIMEX3 value="2021"/></DCT></TimeML>', "the creation time: "),
