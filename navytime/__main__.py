@@ -19,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Arguments(prog="navytime", description="What happened and when, from English text.")
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("command", choices=COMMANDS)
-    parser.add_argument("arguments", nargs=REMAINDER, help="see navytime COMMAND --help")
+    rest = parser.add_argument("arguments", nargs=REMAINDER, help="see navytime COMMAND --help")
+    rest.required = False
     return execute(parser, run, argv)
 
 
