@@ -12,6 +12,7 @@ from typing import NamedTuple
 from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.errors import InputError
 from navytime.core.quadruple import Bounds, Quadruple
+from navytime.formats.cells import one_line
 from navytime.formats.dates import read_day
 from navytime.formats.decoding import decode
 from navytime.formats.inputs import Complain, kind_of
@@ -162,12 +163,12 @@ def with_labels(
 
     A label for a document or mention that is not there goes to `complain`.
     """
-    owners = {document.id.casefold(): index for index, document in enumerate(documents)}
+    owners = {one_line(document.id).casefold(): index for index, document in enumerate(documents)}
     ids = [_ids(document) for document in documents]
     links: dict[int, list[Link]] = defaultdict(list)
     anchors: dict[int, dict[str, Anchor]] = defaultdict(dict)
     for label in labels:
-        owner = owners.get(label.document.casefold().removesuffix(".tml"))
+        owner = owners.get(one_line(label.document).casefold().removesuffix(".tml"))
         if owner is None:
             complain(InputError(f"{label.place}: the gold has no document {label.document!r}"))
             continue

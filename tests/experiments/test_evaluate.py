@@ -180,3 +180,10 @@ def test_a_label_that_the_gold_lacks_is_pointed_out(score_table):
 
 def test_a_missing_system_is_a_wrong_call(run):
     assert run("sample", "nowhere") == (2, "", "navytime: nowhere: no such file, folder or model\n")
+
+
+def test_a_table_may_encode_the_accents_of_an_id_differently(run, gold, folder_of, tmp_path):
+    folder = folder_of("gold", [replace(gold["storm"], id="tempe\u0302te")])
+    (tmp_path / "pairs.tsv").write_text(PAIRS.replace("storm", "tempête"), encoding="utf-8")
+    code, _, notes = run(folder, tmp_path / "pairs.tsv")
+    assert (code, notes) == (0, "")
