@@ -29,6 +29,7 @@ from tabulate import tabulate
 
 import navytime
 from navytime.core.document import Document
+from navytime.core.errors import NavytimeError
 from navytime.corpora import load_corpus
 from navytime.experiments.scores import score
 from navytime.formats.outputs import FORMATS
@@ -213,7 +214,10 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=2452)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(options.yardstick, options.documents, Path(folder))
+        try:
+            benchmark = Benchmark(options.yardstick, options.documents, Path(folder))
+        except NavytimeError as error:
+            sys.exit(str(error))
         for section in options.sections or sections:
             print(tabulate(getattr(benchmark, section)(), [section, ""]), end="\n\n", flush=True)
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from navytime.core.document import Document, Event, Time
+from navytime.core.document import Document, Event, Time, rounded
 from navytime.core.errors import InputError
 from navytime.formats.dates import read_day
 from navytime.formats.saved import with_layers
 from navytime.formats.tanchor import write_tanchor
 
 Record = dict[str, Any]
-DIGITS = 3
 _OPTIONAL_TIME_KEYS = ("mod", "quant", "freq", "approximate", "rule")
 _SAVED_KEYS = frozenset({"dct_source", "events", "times", "links"})
 
@@ -51,7 +50,7 @@ def to_record(document: Document) -> Record:
                 "source": link.source,
                 "target": link.target,
                 "relation": link.relation,
-                "confidence": round(link.confidence, DIGITS),
+                "confidence": rounded(link.confidence),
             }
             for link in document.links
         ],
@@ -65,7 +64,7 @@ def _span_record(mention: Event | Time) -> Record:
 
 def _event_record(event: Event) -> Record:
     anchor = event.anchor
-    reasons = anchor and {feature: round(weight, DIGITS) for feature, weight in anchor.reasons}
+    reasons = anchor and {feature: rounded(weight) for feature, weight in anchor.reasons}
     return _span_record(event) | {
         "class": event.event_class,
         "tense": event.tense,
@@ -77,7 +76,7 @@ def _event_record(event: Event) -> Record:
         "predicate": event.predicate,
         "object": event.object,
         "sentence": event.sentence and list(event.sentence),
-        "confidence": round(event.confidence, DIGITS),
+        "confidence": rounded(event.confidence),
         "anchor": anchor
         and {
             "begin": [_iso(day) for day in anchor.begin],
@@ -85,7 +84,7 @@ def _event_record(event: Event) -> Record:
             "label": write_tanchor(anchor.quadruple),
             "to_dct": anchor.to_dct,
             "basis": anchor.basis,
-            "confidence": round(anchor.confidence, DIGITS),
+            "confidence": rounded(anchor.confidence),
             "evidence": list(anchor.evidence),
             **({"reasons": reasons} if reasons else {}),
         },

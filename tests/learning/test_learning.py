@@ -60,7 +60,7 @@ def test_every_known_feature_finds_its_own_column():
     table = Words(" ".join(map(str, range(3000))))
     vocabulary = Vocabulary.learn(["word"], table, 1)
     names = vocabulary.names
-    assert [names[column] for column in vocabulary.matrix(table).col] == [
+    assert [names[column] for column in vocabulary.matrix(table).indices] == [
         f"word={n}" for n in range(3000)
     ]
 
