@@ -43,10 +43,9 @@ class Choices:
         for kind, own in enumerate((CREATION_SHAPES, TIME_SHAPES, RANGE_SHAPES)):
             bounds = shapes.fill(self.tables[kind], own)
             rows, labels = np.nonzero(shapes.are_coherent(bounds))
+            bounds = bounds.reshape(-1, 4).take(rows * len(own) + labels, axis=0)
             owners = mentions.events.searchsorted(self.tables[kind].sources)[rows]
-            blocks.append(
-                (rows * 0 + kind, rows, owners, labels + SHAPES.index(own[0]), bounds[rows, labels])
-            )
+            blocks.append((rows * 0 + kind, rows, owners, labels + SHAPES.index(own[0]), bounds))
         columns = map(np.concatenate, zip(*blocks, strict=True))
         self.kinds, self.rows, self.events, self.shapes, self.bounds = columns
 

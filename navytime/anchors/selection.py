@@ -63,8 +63,12 @@ def winners_among(
         groups = np.unique(groups * len(live) + points, return_inverse=True)[1]
     totals = np.bincount(groups, probabilities[live])[groups]
     is_rash = totals < _least_probabilities(choices, live)
-    order = np.lexsort([-probabilities[live], -totals, is_rash, events])
-    best = order[events[order].searchsorted(np.arange(count))]
+    best = np.arange(len(live))
+    for merits in (totals - is_rash, probabilities[live]):
+        highest = np.full(count, -np.inf)
+        np.maximum.at(highest, events[best], merits[best])
+        best = best[merits[best] == highest[events[best]]]
+    best = best[np.unique(events[best], return_index=True)[1]]
     return live[best], totals[best] / open_masses**_CREDIT_FOR_PLAIN
 
 

@@ -43,7 +43,7 @@ def fill(references: References, shapes: Sequence[str]) -> Indices:
             days[references.ends, 1:],
         ]
     )
-    return symbols[:, [[_SYMBOLS.index(symbol) for symbol in shape] for shape in shapes]]
+    return symbols.take([[_SYMBOLS.index(symbol) for symbol in shape] for shape in shapes], axis=1)
 
 
 def are_coherent(bounds: Indices) -> NDArray[np.bool_]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from itertools import product
 
 from navytime.core.document import DCT_ID, Document
@@ -103,6 +104,7 @@ class Story:
             self._earliest[point] = instant
 
 
+@lru_cache(maxsize=1024)
 def _day_limits(bounds: Bounds) -> tuple[int, int]:
     earliest, latest = bounds
     return (

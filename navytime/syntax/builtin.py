@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import spacy
 import xxhash
 from numpy.typing import NDArray
-from spacy.attrs import DEP, HEAD, SENT_START, TAG
+from spacy.attrs import DEP, HEAD, NORM, PREFIX, SENT_START, SHAPE, SUFFIX, TAG
 from spacy.language import Language
 from spacy.strings import get_string_id
 from spacy.tokenizer import Tokenizer
@@ -27,9 +27,10 @@ from navytime.syntax.segmentation import Segments, segment
 
 # The parser steps through a batch's chunks side by side, so many short ones are fastest.
 CHUNK_TOKENS = 100
-BATCH_CHUNKS = 32
+BATCH_CHUNKS = 64
 # spaCy keeps every word that it has seen; past this many we start afresh.
 MAX_STRINGS = 100_000
+_WORD_FEATURES = (NORM, PREFIX, SUFFIX, SHAPE)
 
 
 class BuiltinParser:
@@ -43,8 +44,8 @@ class BuiltinParser:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the weights."""
-        weights = sorted(self.folder.glob("*/model"))
+        """Changes with the weights and the tokenizer's rules."""
+        weights = [*sorted(self.folder.glob("*/model")), self.folder / "tokenizer"]
         return xxhash.xxh3_64_hexdigest(b"".join(path.read_bytes() for path in weights))
 
     @cached_property
@@ -61,6 +62,9 @@ class BuiltinParser:
             nlp = spacy.load(self.folder, exclude=["vocab"])
         # By default it remembers how to split only the first 10,000 words that it meets.
         cast(Tokenizer, nlp.tokenizer).max_cache_size = MAX_STRINGS
+        # Each new word would get a score of flags, such as "looks like a URL", that nothing reads.
+        vocab = cast(Any, nlp.vocab)
+        vocab.lex_attr_getters = {name: vocab.lex_attr_getters[name] for name in _WORD_FEATURES}
         return nlp
 
     @cached_property

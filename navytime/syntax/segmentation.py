@@ -20,7 +20,7 @@ MAX_RUN = 100
 MAX_SENTENCE = 250
 MAX_DATELINE = 16
 
-_RUN = re.compile(rf"[^\s\x00-\x1f\ufeff\u200b\ud800-\udfff]{{1,{MAX_RUN}}}")
+_RUN = re.compile(rf"([^\s\x00-\x1f\ufeff\u200b\ud800-\udfff]{{1,{MAX_RUN}}})")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
 _BULLET = re.compile(r"(?:[-*•–·▪]|\d{1,2}[.)])\s")
 _STOP = re.compile(r"[.!?…]+")
@@ -70,20 +70,23 @@ def segment(text: str, tokenizer: Tokenizer) -> Segments:
 
 
 def _tokenize(text: str, tokenizer: Tokenizer) -> tuple[list[str], list[int], list[int]]:
-    runs = list(_RUN.finditer(text))
-    if not runs:
+    # Gaps and runs in turn.
+    pieces = _RUN.split(text)
+    if len(pieces) == 1:
         return [], [], []
     # One space between runs: the tokenizer then makes no white-space tokens.
-    spaced = " ".join([run[0] for run in runs])
-    run_starts, run_ends = np.array([run.span() for run in runs]).T
+    spaced = " ".join(pieces[1::2])
+    edges = np.fromiter(map(len, pieces), dtype=np.intp).cumsum()
+    run_starts, run_ends = edges[:-1:2], edges[1::2]
     spaced_starts = np.concatenate([[0], np.cumsum(run_ends - run_starts + 1)[:-1]])
     offsets, lengths = tokenizer(spaced).to_array([IDX, LENGTH]).astype(np.int64).T
     run = np.searchsorted(spaced_starts, offsets, side="right") - 1
     starts = offsets + (run_starts - spaced_starts)[run]
     first, last = starts.tolist(), (starts + lengths).tolist()
-    written = [text[start:end] for start, end in zip(first, last, strict=True)]
-    plain = {word: plain_spelling(word) for word in set(written)}
-    return [plain[word] for word in written], first, last
+    # Letter for letter, so the offsets still hold.
+    plain = text.translate(_PLAIN_CHARACTERS)
+    words = [plain[start:end] for start, end in zip(first, last, strict=True)]
+    return list(map(_PLAIN_WORDS.get, words, words)), first, last
 
 
 def _deliberate_breaks(text: str) -> Iterator[int]:
