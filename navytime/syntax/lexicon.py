@@ -16,15 +16,22 @@ _EXCEPTION_FILES = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc", "r": "adv.
 _INFLECTED_TAGS = {"NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS", "RBR", "RBS"}
 _CLITICS = {"'m": "be", "'re": "be", "'s": "be", "'ve": "have", "'d": "have"}
 _MAX_BYTES = 24
+_STORED_TYPES = {str: "S", bool: "?", int: "i1"}
+_HAPPENINGS = ("noun.act", "noun.event", "noun.process")
+# How far below the top a hypernym is: deep enough to tell a meeting from a committee.
+_HYPERNYM_DEPTHS = {"n": 5, "v": 1}
 
 
 class Entry(NamedTuple):
-    """`synset` and `supersense` are the first sense's; `is_event` asks about any noun sense."""
+    """`synset`, `supersense` and `hypernym` are the first sense's. The rest ask about them all."""
 
     lemma: str
     synset: str = ""
     supersense: str = ""
+    hypernym: str = ""
     is_event: bool = False
+    # How many quarters of a noun's uses are for an act, an event or a process.
+    event_share: int = -1
 
 
 @cache
@@ -42,7 +49,7 @@ def look_up(words: Sequence[tuple[str, ...]]) -> list[Entry]:
     return list(starmap(_entry, words))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 16)
 def _entry(word: str, tag: str) -> Entry:
     part_of_speech = _PARTS_OF_SPEECH.get(tag[:2])
     if part_of_speech is None:
@@ -54,8 +61,8 @@ def _entry(word: str, tag: str) -> Entry:
         found = table["forms"][:-1].searchsorted(np.array(form, dtype=table["forms"].dtype))
         if table["forms"][found] == form:
             row = table["rows"][found]
-            lemma, synset, supersense, is_event = (table[name].item(row) for name in Entry._fields)
-            return Entry(lemma.decode(), synset.decode(), supersense.decode(), is_event)
+            fields = (table[name].item(row) for name in Entry._fields)
+            return Entry._make(own.decode() if isinstance(own, bytes) else own for own in fields)
     return Entry(word)
 
 
@@ -72,25 +79,36 @@ def build_table(wordnet: Any, path: Path) -> None:
                 irregular[base].append(form)
         for name in sorted(filter(str.isalpha, wordnet.all_lemma_names(pos))):
             senses = wordnet.lemmas(name, pos)
-            first = senses[0].synset()
-            is_event = any(sense.synset() in events for sense in senses)
             # A form of two words ("singing": sing, singe) goes to the more frequent.
             candidate = (-sum(sense.count() for sense in senses), len(entries))
-            entries.append(Entry(name, first.name(), first.lexname(), is_event))
+            entries.append(_describe(name, senses, events))
             forms[f"{pos}:{name}"].append(candidate)
             for form in (*irregular[name], *_regular_forms(name, pos, wordnet)):
                 forms[f"{pos}+:{form}"].append(candidate)
     keys = sorted(key for key in forms if key.isascii() and len(key) < _MAX_BYTES)
-    lemma, synset, supersense, is_event_column = zip(*entries, strict=True)
+    columns: dict[str, Any] = {
+        name: np.array(column, dtype=_STORED_TYPES[type(column[0])])
+        for name, column in zip(Entry._fields, zip(*entries, strict=True), strict=True)
+    }
     np.savez_compressed(
         path,
         forms=np.array(keys, dtype=f"S{_MAX_BYTES}"),
         rows=np.array([min(forms[key])[1] for key in keys], dtype=np.int32),
-        lemma=np.array(lemma, dtype="S"),
-        synset=np.array(synset, dtype="S"),
-        supersense=np.array(supersense, dtype="S"),
-        is_event=np.array(is_event_column),
+        **columns,
     )
+
+
+def _describe(lemma: str, senses: Sequence[Any], events: set[Any]) -> Entry:
+    first, share = senses[0].synset(), -1
+    # The least, as NLTK gives several paths in no fixed order.
+    path = min([own.name() for own in path] for path in first.hypernym_paths())
+    hypernym = path[: _HYPERNYM_DEPTHS.get(first.pos(), 0) + 1][-1]
+    if first.pos() == "n":
+        uses = [(sense.synset().lexname(), sense.count() + 0.5) for sense in senses]
+        happening = sum(count for supersense, count in uses if supersense in _HAPPENINGS)
+        share = round(4 * happening / sum(count for _, count in uses))
+    is_event = any(sense.synset() in events for sense in senses)
+    return Entry(lemma, first.name(), first.lexname(), hypernym, is_event, share)
 
 
 def _regular_forms(lemma: str, pos: str, wordnet: Any) -> Iterator[str]:

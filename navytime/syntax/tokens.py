@@ -212,6 +212,16 @@ class Tokens(Table):
         return self._from_lexicon("supersense")
 
     @attribute
+    def hypernym(self) -> Values:
+        """A class between the synset and the supersense, such as `act.n.02`."""
+        return self._from_lexicon("hypernym")
+
+    @attribute
+    def event_share(self) -> Values:
+        """From 0 to 4, how much of a noun's use is for an act, an event or a process."""
+        return self._from_lexicon("event_share")
+
+    @attribute
     def wordnet_event(self) -> Values:
         """Whether a sense of this noun descends from WordNet's `event`."""
         return self._from_lexicon("is_event")

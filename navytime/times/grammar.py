@@ -161,8 +161,7 @@ class Grammar:
         for path in (path for rule in extra for path, _ in rule.paths):
             if _FILLERS.issuperset(symbol for symbol, _ in path):
                 self._fillers.discard(path[-1][0])
-        # The parser cuts "Wed" in two, taking it for "we'd".
-        self._never_first = self._fillers - _edge_symbols((*extra, *rules), 0) - {"we"}
+        self._never_first = self._fillers - _edge_symbols((*extra, *rules), 0)
         self._never_last = self._fillers - _edge_symbols((*extra, *rules), -1)
         self._kinds = _Memo(self._kind_of)
         self._shapes_of = lru_cache(CACHED_STRETCHES)(self._match_shapes)

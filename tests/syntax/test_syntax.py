@@ -48,6 +48,11 @@ def test_a_headline_is_a_sentence_of_its_own(parser, headline, gap):
     assert sentences(parser, headline + gap + " ".join(STORY)) == [headline, *STORY]
 
 
+def test_words_that_look_like_contractions_stay_whole(parser):
+    parse = parser.predict([Document("They wed on Wed with no id, but we'd left.")])[0].parse
+    assert parse.words == "They wed on Wed with no id , but we 'd left .".split()
+
+
 def test_a_blank_line_inside_a_sentence_does_not_end_it(parser):
     assert len(sentences(parser, "The talks went on for\n\nhours in the\n\nTreasury.")) == 1
 
@@ -121,5 +126,7 @@ def test_lexicon():
     ]
     entries = look_up(words)
     assert [entry.lemma for entry in entries[:3]] == ["see", "saw", "sing"]
-    assert entries[3:] == [Entry("attack", "attack.n.01", "noun.act", True), Entry("zqé" * 20)]
+    attack = Entry("attack", "attack.n.01", "noun.act", "activity.n.01", True, 4)
+    assert entries[3:] == [attack, Entry("zqé" * 20)]
+    assert look_up([("giraffe", "NN")])[0].event_share == 0
     assert not look_up([("giraffe", "NN")])[0].is_event
