@@ -81,7 +81,7 @@ class Passing:
         return event
 
     def _revise(self, row: int, new: Quadruple, confidence: float, *sources: int) -> None:
-        old, dct = self.anchors[row], self._dct(row)
+        old, dct, sources = self.anchors[row], self._dct(row), tuple(dict.fromkeys(sources))
         if new == old.quadruple or not new.is_possible:
             return
         self.anchors[row] = replace(
@@ -116,22 +116,41 @@ class Passing:
         source, own = self.anchors[known], self.anchors[other]
         if source.basis != "stated" or own.basis == "stated":
             return
-        length = self.lengths.get(word - 1)
-        # "For two days after" and "within a week after" give no distance.
-        if length and self.mentions.signals[length.row] not in ("for", "in", "within", "over"):
-            days = length.away(source.end if side > 0 else source.begin, side)
-            self._revise(
-                other, Quadruple.within(*days), source.confidence * _TRUST, known, length.row
-            )
-        elif side > 0:
-            day, dct = source.begin.earliest, self._dct(other)
-            if day and (own.begin.earliest or date.min) < day:
-                is_over = dct and day <= dct and self._event(other).tense == "PAST"
-                new = Quadruple.within(day, dct if is_over else None)
-                self._revise(other, new, own.confidence, known)
-        elif (day := source.end.latest) and day < (own.begin.latest or date.max):
-            earliest = own.begin.earliest if self._event(other).status == "planned" else None
-            self._revise(other, Quadruple.within(earliest, day), own.confidence, known)
+        if "negated" in (self._event(known).status, self._event(other).status):
+            return
+        if length := self._distance_before(word, known):
+            new = Quadruple.within(*length.away(source.end if side > 0 else source.begin, side))
+            self._revise(other, new, source.confidence * _TRUST, known, length.row)
+        elif side > 0 and source.begin.earliest:
+            self._put_after(other, source.begin.earliest, known)
+        elif side < 0 and source.end.latest:
+            self._put_before(other, source.end.latest, known)
+
+    def _distance_before(self, word: int, event: int) -> Length | None:
+        """The "two days" of "two days after", but not of "for two days after"."""
+        if length := self.lengths.get(word - 1):
+            is_span = self.mentions.signals[length.row] in ("for", "in", "within", "over")
+            return None if is_span else length
+        # "The day" is no time expression, so the dated event is all the evidence.
+        is_one_day = self.tokens.lower[word - 2 : word] == ["the", "day"]
+        return Length(1, Unit.DAY, event) if is_one_day else None
+
+    def _put_after(self, row: int, day: date, source: int) -> None:
+        own, dct = self.anchors[row], self._dct(row)
+        new = Quadruple(*(Bounds(max(day, first or day), last) for first, last in own.quadruple))
+        if not new.is_possible:
+            is_over = dct and day <= dct and self._event(row).tense == "PAST"
+            new = Quadruple.within(day, dct if is_over else None)
+        self._revise(row, new, own.confidence, source)
+
+    def _put_before(self, row: int, day: date, source: int) -> None:
+        own = self.anchors[row]
+        new = Quadruple(*(Bounds(first, min(day, last or day)) for first, last in own.quadruple))
+        if new.is_possible:
+            self._revise(row, new, own.confidence, source)
+        # What is still to come cannot precede a past day: the parse has joined the wrong events.
+        elif self._event(row).status == "asserted":
+            self._revise(row, Quadruple.within(None, day), own.confidence, source)
 
     def _measure(self, length: Length) -> None:
         mentions, heads = self.mentions, self.tokens.heads

@@ -75,10 +75,18 @@ def winners_among(
 def _least_probabilities(choices: Choices, candidates: Indices) -> NDArray[np.float64]:
     """What each of `candidates` needs to win: a bold anchor that is wrong misleads the most."""
     mentions, tokens = choices.mentions, choices.mentions.tokens
-    sentences = mentions.sentences[mentions.events[choices.events[candidates]]]
+    rows = mentions.events[choices.events[candidates]]
+    sentences = mentions.sentences[rows]
     gaps = mentions.sentences[choices.references(candidates)[:, 0]] - sentences
     least = np.take(_LEAST_TO_BORROW, np.sign(gaps) + 1) * (choices.kinds[candidates] > 0)
     fills = choices.shapes[candidates] == SHAPES.index("FFLL")
     fills &= choices.bounds[candidates, 0] < choices.bounds[candidates, 3]
     fills[fills] = ~np.isin(sentences[fills], tokens.sentences[tokens.among("word", _FILLING)])
-    return np.where(fills, np.inf, least)
+    # What "is happening" or "will happen" is not over, unless someone said so at the time.
+    tense, aspect = mentions.column("tense"), mentions.column("aspect")
+    is_open = tense.among(["FUTURE"]) | (tense.among(["PRESENT"]) & aspect.among(["PROGRESSIVE"]))
+    ends = choices.bounds[candidates, 3]
+    cuts_short = (
+        (is_open & (mentions.hosts < 0))[rows] & (ends > 0) & (ends < mentions.days[rows, 0])
+    )
+    return np.where(fills | cuts_short, np.inf, least)

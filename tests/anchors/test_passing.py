@@ -28,6 +28,7 @@ def anchor_of(annotator, marked, dct=THURSDAY, **options):
             "He [worked] as a baker before he moved to Spain in 2010.",
             "on or before 31 December 2010",
         ),
+        ("The team [flew] home the day after it lost on Sunday.", "11 March 2024"),
         ("A three-day [strike] began on Tuesday.", "12 March 2024 to 14 March 2024"),
         ("The queen ended a four-day [visit] on Monday.", "8 March 2024 to 11 March 2024"),
         (
@@ -55,6 +56,17 @@ def test_an_event_is_placed_beside_a_dated_one(annotator, marked, expected):
 )
 def test_other_durations_do_not_reach_back_from_today(annotator, marked):
     assert anchor_of(annotator, marked).begin.earliest is None
+
+
+def test_an_order_that_is_denied_places_nothing(annotator):
+    marked = "The board did not [meet] before the chairman resigned in January."
+    assert not any(name.startswith("e") for name in anchor_of(annotator, marked).evidence)
+
+
+def test_an_event_that_goes_on_after_a_dated_one_keeps_its_open_end(annotator):
+    anchor = anchor_of(annotator, "Police are [investigating] after a man died on Monday.")
+    assert str(anchor.begin.earliest) >= "2024-03-11"
+    assert anchor.to_dct in ("spans", "on", "after")
 
 
 def test_a_passed_anchor_names_its_source(annotator):
