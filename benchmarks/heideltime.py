@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from navytime.core.document import Document, Time
-from navytime.experiments.scores import score
-from navytime.formats.timeml_reader import read_timeml
+from navytime.readers.timeml import read_timeml
+from navytime.scoring.scores import score
 
 
 def answers(document: Document, genre: str, cache: Path) -> list[dict[str, Any]]:

@@ -30,13 +30,14 @@ from tabulate import tabulate
 import navytime
 from navytime.core.document import Document
 from navytime.core.errors import NavytimeError
+from navytime.core.stage import Request
 from navytime.corpora import load_corpus
-from navytime.experiments.scores import score
-from navytime.formats.outputs import FORMATS
-from navytime.formats.records import from_record, to_record
-from navytime.formats.timeml_reader import read_timeml
-from navytime.formats.timeml_writer import to_timeml
-from navytime.links.mentions import Mentions
+from navytime.pipeline import STAGES
+from navytime.readers.records import from_record, to_record
+from navytime.readers.timeml import read_timeml
+from navytime.scoring.scores import score
+from navytime.writers.outputs import FORMATS
+from navytime.writers.timeml import to_timeml
 
 Rows = Iterator[tuple[str, str]]
 NOT_SYNTAX = ["ner", "lemmatizer", "attribute_ruler"]
@@ -117,7 +118,7 @@ class Benchmark:
     def stages(self) -> Rows:
         annotator = navytime.load()
         annotator(TWEET)
-        model = annotator.model
+        model = annotator.pipeline
         seconds: Counter[str] = Counter()
 
         def timed(stage: str, work: Callable[..., Any], *arguments: object) -> Any:
@@ -128,11 +129,9 @@ class Benchmark:
 
         for batch in self.batches():
             batch = timed("syntax", annotator.parser.predict, batch)
-            batch = timed("times", model.times.predict, batch)
-            batch = timed("events", model.events.predict, batch)
-            proposals = timed("links", model.links.propose, timed("links", Mentions, batch))
-            batch = timed("anchors", model.anchors.predict, proposals)
-            timed("links", model.links.choose, batch, proposals)
+            request = Request()
+            for name in STAGES:
+                batch = timed(name, model.stages[name].predict, batch, request)
         for stage, taken in seconds.items():
             yield stage, f"{self.rate(taken)}, {taken / seconds.total():.0%} of the time"
 

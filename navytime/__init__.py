@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from navytime.annotated import AnnotatedDocument, read, to_frame, write
-    from navytime.formats.records import Columns
-    from navytime.pipeline import Annotator
+    from navytime.annotator import Annotator
+    from navytime.readers.records import Columns
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,7 +32,7 @@ __all__ = [
     "write",
 ]
 # Imported on first use, so that `--help` does not wait for NumPy.
-_MODULES = {"Annotator": "pipeline", "Columns": "formats.records"}
+_MODULES = {"Annotator": "annotator", "Columns": "readers.records"}
 
 
 def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any) -> "Annotator":
@@ -40,7 +40,7 @@ def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any)
 
     Further keywords go to the time tagger: `rules`, `day_first` and `fiscal_year_start`.
     """
-    from navytime.pipeline import Annotator
+    from navytime.annotator import Annotator
 
     return Annotator(model=model, parser=parser, **times).load()
 

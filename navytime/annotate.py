@@ -115,9 +115,9 @@ def _batches(add: Add) -> None:
 
 
 def run(options: Namespace) -> int:
-    from navytime.cli.batch import Batch
+    from navytime.cli.job import Job
 
-    return Batch(options).run()
+    return Job(options).run()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

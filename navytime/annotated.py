@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
-from navytime.formats import grids
-from navytime.formats.inputs import files_in, read_entries
-from navytime.formats.outputs import FORMATS, format_name, write_whole
-from navytime.formats.records import Columns, from_record, to_record
-from navytime.formats.selection import Selection
-from navytime.formats.timeml_writer import to_timeml
+from navytime.readers.inputs import files_in, read_entries
+from navytime.readers.records import Columns, from_record, to_record
+from navytime.timeline.filters import Selection
+from navytime.writers import grids
+from navytime.writers.outputs import FORMATS, format_name, write_whole
+from navytime.writers.timeml import to_timeml
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -34,9 +34,9 @@ def arguments() -> Arguments:
 
 def run(options: Namespace) -> int:
     from navytime.corpora import load_corpus
-    from navytime.experiments.comparison import Comparison
-    from navytime.experiments.measures import annotated
-    from navytime.experiments.systems import is_model, load_system
+    from navytime.reports.comparison import Comparison
+    from navytime.scoring.measures import annotated
+    from navytime.scoring.systems import is_model, load_system
 
     gold = load_corpus(options.gold, note)
     systems = [

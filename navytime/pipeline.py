@@ -1,300 +1,174 @@
-"""The annotator that `navytime.load()` returns: text in, every layer out."""
+"""The stages in order, as one recipe sets them up, with their weights."""
 
-import gc
-import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import date
-from functools import cached_property, lru_cache, partial
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
-from uuid import uuid4
+from typing import Any, Self, cast
 
-from navytime.anchors.anchorer import SOURCES
-from navytime.annotated import AnnotatedDocument
-from navytime.core.document import Anchor, Document
-from navytime.core.errors import InputError, NavytimeError, UsageError, check_choice
-from navytime.core.quadruple import Bounds
-from navytime.formats.dates import read_day, with_creation_date
-from navytime.formats.inputs import MAX_CHARACTERS, TOO_LONG, Complain, Entry, fail
-from navytime.formats.objects import entries_of, with_spans
-from navytime.formats.records import Columns
-from navytime.model import GIVEN, Model, model_folder
-from navytime.recipe import configure
-from navytime.workers import in_order
+from threadpoolctl import threadpool_limits
 
-if TYPE_CHECKING:
-    from navytime.syntax.parsers import Parser
+from navytime import __version__
+from navytime.anchors import Anchorer
+from navytime.core.document import Document
+from navytime.core.errors import InputError, UsageError
+from navytime.core.resources import shipped
+from navytime.core.settings import check_types, configure
+from navytime.core.stage import Request, Stage
+from navytime.events import EventTagger
+from navytime.learning import store
+from navytime.learning.classifier import Classifier, LearnedStage
+from navytime.links import Linker
+from navytime.recipe import SHIPPED, Recipe, build_classifiers, check_sections
+from navytime.timeline.facts import FactWriter
+from navytime.times import TimeTagger
 
-Result = TypeVar("Result")
-Item = Entry | InputError
-# Enough text to share the fixed cost of each array operation, and little enough to stream.
-BATCH_CHARACTERS = 150_000
-BATCH_DOCUMENTS = 1000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """How to annotate."""
-
-    # The creation date of the inputs that have none of their own.
-    dct: date | None = None
-    # Keep the inputs' `events`; those and their times (`entities`); or their linked `pairs` too.
-    given: str | None = None
-    # The evidence for anchors: `links`, `sr` or `both`.
-    anchors_from: str | None = None
-    # `times` stops after the time expressions.
-    only: str | None = None
-    # Give each anchor its `reasons`.
-    explain: bool = False
-    # Drop less probable links, and leave less probable anchors unknown.
-    min_confidence: float = 0.0
-
-    def __post_init__(self) -> None:
-        choices = {"given": ("events", *GIVEN), "anchors_from": SOURCES, "only": ("times",)}
-        for name, own in choices.items():
-            if getattr(self, name) is not None:
-                check_choice(name, getattr(self, name), own)
-        if self.only and self.given:
-            raise UsageError("given keeps the input's events, so it cannot go with only='times'")
-        if not 0 <= self.min_confidence <= 1:
-            raise UsageError(f"min_confidence must be from 0 to 1; got {self.min_confidence}")
+# In the order that they run, under the names of their sections in a recipe. A stage whose
+# constructor has a keyword of such a name is given that stage, which then learns before it.
+STAGES: dict[str, type[Stage]] = {
+    "times": TimeTagger,
+    "events": EventTagger,
+    "anchors": Anchorer,
+    "links": Linker,
+    "facts": FactWriter,
+}
+LEARNED_STAGES = tuple(name for name, stage in STAGES.items() if issubclass(stage, LearnedStage))
 
 
-class Annotator:
-    """A parser and a model. Call it on one text, or `pipe` many through it, from any thread.
+class Pipeline:
+    """Works on parsed documents. `time_settings` override the recipe's for the time tagger."""
 
-    Each is loaded on first use, so a process that only hands out work loads neither.
-    """
+    def __init__(self, recipe: Recipe, **time_settings: Any) -> None:
+        check_sections(recipe, STAGES)
+        self.recipe = recipe
+        self._time_settings = time_settings
+        self.stages: dict[str, Stage] = {}
+        for name in STAGES:
+            self._stage(name)
+        # Hashes of the texts that it has learned from, and the classifiers that it has not.
+        self.training_texts_: list[str] = []
+        self.inherited_: list[str] = []
 
-    def __init__(self, *, model: str | Path = "default", parser: str = "builtin", **times: Any):
-        self.folder = model_folder(model)
-        # A worker elsewhere has the shipped models in its own place.
-        self._model = model if self.folder != Path(model) else self.folder.resolve()
-        self._parser, self._times = parser, times
-        self._day_first: bool | None = times.get("day_first")
-        self._identity = uuid4().hex
-        self._will_freeze = False
+    def _stage(self, name: str) -> Stage:
+        if name not in self.stages:
+            kind, settings = STAGES[name], self.recipe.get(name, {})
+            needed = [other for other in inspect.signature(kind).parameters if other in STAGES]
+            parts: dict[str, object] = {other: self._stage(other) for other in needed}
+            if issubclass(kind, LearnedStage):
+                parts["classifiers"], settings = build_classifiers(kind, self.recipe, name)
+            where = f"recipe {self.recipe['name']}: [{name}]"
+            check_types(kind, settings, where)
+            if name == "times" and self._time_settings:
+                settings, where = settings | self._time_settings, "[times]"
+            self.stages[name] = configure(kind, settings, where, **parts)
+        return self.stages[name]
 
-    def dedicated(self) -> Self:
-        """For a process that does nothing else: the collector will skip all that gets loaded.
+    @property
+    def times(self) -> TimeTagger:
+        return cast(TimeTagger, self.stages["times"])
 
-        It then has little to visit, so it frees each batch's arrays sooner, and exits faster.
+    @property
+    def events(self) -> EventTagger:
+        return cast(EventTagger, self.stages["events"])
+
+    @property
+    def anchors(self) -> Anchorer:
+        return cast(Anchorer, self.stages["anchors"])
+
+    @property
+    def links(self) -> Linker:
+        return cast(Linker, self.stages["links"])
+
+    @property
+    def classifiers(self) -> dict[str, Classifier]:
+        """Every classifier, by a name such as `events.detect`."""
+        return {
+            f"{section}.{name}": classifier
+            for section, stage in self.stages.items()
+            if isinstance(stage, LearnedStage)
+            for name, classifier in stage.classifiers.items()
+        }
+
+    def fit(
+        self,
+        documents: Sequence[Document],
+        silver: Sequence[Document] = (),
+        progress: Callable[[str], object] = lambda stage: None,
+        stages: Sequence[str] = LEARNED_STAGES,
+    ) -> Self:
+        """Train each of `stages` on gold documents, and on machine-labelled `silver` ones.
+
+        A classifier that they have no labels for is inherited from the recipe's base model.
         """
-        self._will_freeze = True
+        if not any(document.events for document in documents):
+            raise InputError("nothing to learn from: the training documents mark no events")
+        self.training_texts_ = sorted({document.fingerprint for document in (*documents, *silver)})
+        self.inherited_ = []
+        # One thread: sums then come out the same on any number of cores.
+        with threadpool_limits(1):
+            for name, stage in self.stages.items():
+                if name in stages:
+                    progress(name)
+                    stage.fit(documents, silver)
+                    self._inherit(name)
         return self
 
-    @cached_property
-    def model(self) -> Model:
-        return Model.load(self._model, **self._times)
+    def _inherit(self, stage: str) -> None:
+        """Take the stage's untaught classifiers from the recipe's base model."""
+        for name, classifier in self.classifiers.items():
+            if name.startswith(f"{stage}.") and not classifier.is_fitted:
+                base = model_folder(self.recipe.get("base", "default"))
+                manifest = store.read_manifest(base)
+                try:
+                    store.restore(base, manifest, name, classifier)
+                except InputError:
+                    raise InputError(
+                        f"nothing for {name} to learn from: the training documents have no "
+                        f"labels for it, and the model {base.name} has none of its kind"
+                    ) from None
+                self.inherited_.append(name)
+                self.training_texts_ = sorted({*self.training_texts_, *manifest["training_texts"]})
 
-    @cached_property
-    def parser(self) -> "Parser":
-        from navytime.syntax.parsers import get_parser
+    def predict(self, documents: Sequence[Document], **options: Any) -> list[Document]:
+        """Run every stage. For the `options`, see `Request`."""
+        request, annotated = Request(**options), list(documents)
+        for name in STAGES:
+            annotated = self.stages[name].predict(annotated, request)
+        return annotated
 
-        return get_parser(self._parser)
+    def predict_times(self, documents: Sequence[Document]) -> list[Document]:
+        """Find the times alone."""
+        return [replace(doc, events=(), links=()) for doc in self.times.predict(documents)]
 
-    def load(self, *, parser: bool = True) -> Self:
-        """Load the model, and the parser, now."""
-        _ = self.model, parser and self.parser
-        if self._will_freeze:
-            self._will_freeze = False
-            gc.freeze()
-        return self
+    def save(self, folder: Path, provenance: Mapping[str, Any]) -> None:
+        """Write a complete model folder. `provenance` names the corpora and the parser."""
+        manifest = {
+            "navytime": __version__,
+            **provenance,
+            "inherited": self.inherited_,
+            "recipe": self.recipe,
+            "training_texts": self.training_texts_,
+        }
+        store.save(folder, manifest, self.classifiers)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _shared_annotator, (self._identity, self._settings)
+    @classmethod
+    def load(cls, model: str | Path, **time_settings: Any) -> Self:
+        """A shipped model by its name, or a folder that training wrote."""
+        folder = model_folder(model)
+        manifest = store.read_manifest(folder)
+        loaded = cls(manifest["recipe"], **time_settings)
+        for name, classifier in loaded.classifiers.items():
+            store.restore(folder, manifest, name, classifier)
+        loaded.training_texts_ = manifest["training_texts"]
+        loaded.inherited_ = manifest["inherited"]
+        return loaded
 
-    @cached_property
-    def _settings(self) -> bytes:
-        # Unlike pickle, cloudpickle can send a time rule that was defined in a notebook.
-        import cloudpickle
 
-        return bytes(
-            cloudpickle.dumps({"model": self._model, "parser": self._parser, **self._times})
+def model_folder(model: str | Path) -> Path:
+    folder = shipped("models") / str(model) if model in SHIPPED else Path(model)
+    if not (folder / store.MANIFEST).is_file():
+        raise UsageError(
+            f"the model must be {', '.join(SHIPPED)} or a folder that navytime.train wrote; "
+            f"got {str(model)!r}"
         )
-
-    def __call__(
-        self,
-        text: object,
-        dct: date | str | None = None,
-        *,
-        events: Iterable[Sequence[int]] | None = None,
-        **options: Any,
-    ) -> AnnotatedDocument:
-        """Annotate one input of the kinds that `pipe` takes, with the same options.
-
-        `events` holds the caller's own spans, to describe and date in place of the model's.
-
-        >>> document = Annotator()("The fire of 1921 spread.", events=[(4, 8)])
-        >>> [event.text for event in document.events], document.times[0].value
-        (['fire'], '1921')
-        """
-        if events is not None:
-            entry = next(entries_of([text], Columns(day_first=self._day_first)))
-            if isinstance(entry, InputError):
-                raise entry
-            text, options = with_spans(entry.document, events), {"given": "events", **options}
-        return next(self.pipe([text], dct=dct, on_error="raise", **options))
-
-    def pipe(
-        self,
-        inputs: Iterable[object],
-        *,
-        dct: date | str | None = None,
-        columns: Columns | None = None,
-        on_error: str | Complain = "raise",
-        n_jobs: int = 1,
-        scheduler: str | None = None,
-        **options: Any,
-    ) -> Iterator[AnnotatedDocument]:
-        """Annotate texts, records, documents, Stanza documents or a data frame's rows, in order.
-
-        It reads `inputs` only as it needs them. `dct` dates those with no date of their own.
-        `on_error` is `raise`, `skip`, or a function that takes a bad input's error in its place.
-        For the `options`, see `Options`.
-
-        >>> records = [{"text": "It fell today.", "dct": "2024-05-09"}, {"text": None}]
-        >>> [doc.times[0].value for doc in Annotator().pipe(records, on_error=print)]
-        input 2: a record needs a string under 'text'; there is none
-        ['2024-05-09']
-        """
-        if isinstance(inputs, str | Mapping):
-            raise UsageError("pipe() takes many texts or records; for one, call the annotator")
-        if not callable(on_error):
-            check_choice("on_error", on_error, ("raise", "skip"))
-            on_error = fail if on_error == "raise" else lambda error: None
-        if not n_jobs:
-            raise UsageError("n_jobs must be a number of workers, or -1 for one a core; got 0")
-        day = None if dct is None else read_day(dct, self._day_first)
-        chosen = configure(Options, {**options, "dct": day}, "annotator")
-        entries = entries_of(inputs, columns or Columns(day_first=self._day_first))
-        return _successes(self.outcomes(entries, chosen, _document, n_jobs, scheduler), on_error)
-
-    def outcomes(
-        self,
-        entries: Iterable[Item],
-        options: Options,
-        finish: Callable[[Entry], Result],
-        n_jobs: int = 1,
-        scheduler: str | None = None,
-    ) -> Iterator[Result | InputError]:
-        """For each entry, its fault or what `finish` makes of it, in the worker, once annotated."""
-        work = partial(self._work, options, finish)
-        batches = _batches(_checked(entry, options) for entry in entries)
-        for outcomes in in_order(work, batches, n_jobs, scheduler):
-            yield from outcomes
-
-    def _work(
-        self, options: Options, finish: Callable[[Entry], Result], batch: list[Item]
-    ) -> list[Result | InputError]:
-        fresh = [own.document for own in batch if isinstance(own, Entry) and not own.is_saved]
-        # Loaded first: a fault in these belongs to no one document.
-        if fresh:
-            self.load(parser=any(document.syntax is None for document in fresh))
-        try:
-            annotated = iter(self._annotate(fresh, options) if fresh else ())
-            return [
-                own
-                if isinstance(own, InputError)
-                else finish(
-                    own._replace(
-                        document=_confident(
-                            own.document if own.is_saved else next(annotated), options
-                        )
-                    )
-                )
-                for own in batch
-            ]
-        except UsageError:
-            raise
-        except Exception as error:
-            if len(batch) > 1:
-                return [self._work(options, finish, [own])[0] for own in batch]
-            return [_fault(batch[0], error)]
-
-    def _annotate(self, documents: list[Document], options: Options) -> list[Document]:
-        documents = [with_creation_date(own, options.dct, self._day_first) for own in documents]
-        if raw := [document for document in documents if document.syntax is None]:
-            parsed = iter(self.parser.predict(raw))
-            documents = [next(parsed) if own.syntax is None else own for own in documents]
-        if options.only:
-            return self.model.predict_times(documents)
-        given = options.given
-        if given == "events":
-            timed = zip(self.model.predict_times(documents), documents, strict=True)
-            documents, given = [replace(new, events=old.events) for new, old in timed], "entities"
-        return self.model.predict(
-            documents, given=given, anchors_from=options.anchors_from, explain=options.explain
-        )
-
-
-@lru_cache(maxsize=1)
-def _shared_annotator(identity: str, settings: bytes) -> Annotator:
-    """What an annotator becomes in a worker: the same object for all of its batches."""
-    return Annotator(**pickle.loads(settings)).dedicated()
-
-
-def _confident(document: Document, options: Options) -> Document:
-    """Without the doubtful links, unless they were given, and the doubtful anchors' days."""
-    if not (least := options.min_confidence):
-        return document
-    anchors = (
-        Anchor(Bounds(), Bounds(), "unknown", "assumed", 0.0)
-        if event.anchor and event.anchor.confidence < least
-        else event.anchor
-        for event in document.events
-    )
-    links = (
-        link for link in document.links if options.given == "pairs" or link.confidence >= least
-    )
-    return replace(document.with_anchors(anchors), links=tuple(links))
-
-
-def _checked(item: Item, options: Options) -> Item:
-    """The entry with any event spans that its record gives, or else why it is refused."""
-    if isinstance(item, InputError):
-        return item
-    document = item.document
-    try:
-        if len(document.text) > MAX_CHARACTERS:
-            raise InputError(TOO_LONG)
-        if options.given == "events" and "events" in document.meta:
-            others = dict(document.meta)
-            document = replace(with_spans(document, others.pop("events")), meta=others)
-    except InputError as error:
-        return _fault(item, error)
-    return item._replace(document=document)
-
-
-def _fault(item: Item, error: Exception) -> InputError:
-    if isinstance(item, InputError):
-        return item
-    cause = error if isinstance(error, NavytimeError) else f"cannot be annotated: {error!r}"
-    fault = InputError(f"{item.place}: {cause}")
-    fault.__cause__ = error
-    return fault
-
-
-def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch, characters = [], 0
-    for item in items:
-        batch.append(item)
-        characters += len(item.document.text) if isinstance(item, Entry) else 0
-        if characters >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
-
-
-def _document(entry: Entry) -> AnnotatedDocument:
-    return AnnotatedDocument.of(entry.document)
-
-
-def _successes(outcomes: Iterable[Result | InputError], complain: Complain) -> Iterator[Result]:
-    for outcome in outcomes:
-        if isinstance(outcome, InputError):
-            complain(outcome)
-        else:
-            yield outcome
+    return folder

@@ -1,27 +1,40 @@
 """Recipes: which corpora, features and settings make a model. See `features/paper.toml`."""
 
-import inspect
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from pkgutil import resolve_name
+from typing import Any
 
+from navytime.anchors.anchorer import SR_CLASSIFIERS
 from navytime.core.errors import UsageError, check_choice
 from navytime.core.resources import shipped
-from navytime.learning.maxent import MaxEnt
+from navytime.core.settings import check_types, checked, configure
+from navytime.learning.classifier import Classifier, LearnedStage
 from navytime.learning.tables import Table
 from navytime.learning.templates import parts
 
 Recipe = dict[str, Any]
-Built = TypeVar("Built")
 
 # The recipes that ship trained, and all that have a name.
 SHIPPED = ("default", "paper")
 NEURAL = "attention-lstm"
 RECIPES = (*SHIPPED, NEURAL)
 NEURAL_EXTRA = "the attention LSTM needs an extra: pip install '.[neural]' in a clone"
-_SECTIONS = ("name", "base", "corpora", "silver", "times", "events", "links", "anchors", "features")
+# The kinds of classifier. Each is imported only if a recipe has it: PyTorch takes seconds.
+CLASSIFIERS = {
+    "maxent": "navytime.learning.maxent:MaxEnt",
+    "lstm": "navytime.anchors.neural.lstm:AttentionLstm",
+}
+# What a recipe holds besides a table of settings for each stage.
+GENERAL_SETTINGS = {
+    "name": str,
+    "base": str,
+    "corpora": list[str],
+    "silver": list[str],
+    "features": dict[str, dict[str, list[str]]],
+}
 
 
 def read_recipe(recipe: str | Path) -> Recipe:
@@ -33,16 +46,22 @@ def read_recipe(recipe: str | Path) -> Recipe:
     if not path.is_file():
         raise UsageError(f"the recipe must be {', '.join(RECIPES)} or a file; got {str(recipe)!r}")
     try:
-        own = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        changes = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
-    parent = own.pop("extends", None)
-    for section in own:
-        check_choice(f"{path}: a section", section, ("extends", *_SECTIONS))
+    parent = changes.pop("extends", None)
     if parent is not None:
         check_choice(f"{path}: extends", parent, RECIPES)
     inherited = read_recipe(parent) if parent else {}
-    return merge(inherited, {**own, "name": path.stem})
+    return merge(inherited, {**changes, "name": path.stem})
+
+
+def check_sections(recipe: Recipe, stages: Iterable[str]) -> None:
+    """Raise `UsageError` for a section that is unknown, or of the wrong type."""
+    kinds = GENERAL_SETTINGS | dict.fromkeys(stages, dict)
+    for section, value in recipe.items():
+        check_choice(f"recipe {recipe['name']}: a section", section, ("extends", *kinds))
+        checked(value, kinds[section], f"recipe {recipe['name']}: {section}")
 
 
 def merge(recipe: Mapping[str, Any], changes: Mapping[str, Any]) -> Recipe:
@@ -74,55 +93,51 @@ def has_neural_extra() -> bool:
     return find_spec("torch") is not None
 
 
-def build_stage(
-    stage: Callable[..., Built], table: type[Table], recipe: Recipe, name: str
-) -> Built:
-    """An unfitted stage from the recipe's section `name`, its templates checked against `table`."""
-    settings = dict(recipe.get(name, {}))
-    settings["classifiers"] = {
-        label: _classifier(own, table, recipe, f"{name}.classifiers.{label}")
-        for label, own in settings.get("classifiers", {}).items()
-    }
+def build_classifiers(
+    stage: type[LearnedStage], recipe: Recipe, section: str
+) -> tuple[dict[str, Classifier], dict[str, Any]]:
+    """The unfitted classifiers of the recipe's `section`, and its other settings."""
+    settings = dict(recipe.get(section, {}))
+    where = f"recipe {recipe['name']}: {section}.classifiers"
+    listed = checked(settings.pop("classifiers", {}), dict[str, dict[str, Any]], where)
+    # `[anchors.network]` is short for two SR classifiers of the kind `lstm`.
     if "network" in settings:
-        where = f"recipe {recipe['name']}: [{name}.network]"
-        settings["network"] = _network(settings["network"], where)
-    return configure(stage, settings, f"recipe {recipe['name']}: [{name}]")
+        network = checked(settings.pop("network"), dict[str, Any], f"{where}.network")
+        listed |= {name: {"kind": "lstm", **network} for name in SR_CLASSIFIERS}
+    return {
+        name: _classifier(dict(described), stage.table_for(name), recipe, f"{where}.{name}")
+        for name, described in listed.items()
+    }, settings
 
 
-def configure(maker: Callable[..., Built], settings: Mapping[str, Any], where: str) -> Built:
-    """Call `maker`, explaining a setting that is misspelt or missing."""
-    signature = inspect.signature(maker)
-    for setting in settings:
-        check_choice(f"{where}: a setting", setting, signature.parameters)
+def _classifier(
+    settings: dict[str, Any], table: type[Table], recipe: Recipe, where: str
+) -> Classifier:
+    kind = settings.pop("kind", "maxent")
+    check_choice(f"{where}.kind", kind, list(CLASSIFIERS))
+    if "features" in settings or kind == "maxent":
+        names = checked(settings.pop("features", []), list[str], f"{where}.features")
+        for name in names:
+            check_choice(f"{where}.features", name, recipe.get("features", {}))
+        templates = (template for name in names for template in _templates(recipe, name, table))
+        settings["templates"] = list(dict.fromkeys(templates))
     try:
-        signature.bind(**settings)
-    except TypeError as error:
-        raise UsageError(f"{where}: {error}") from None
-    return maker(**settings)
+        maker = resolve_name(CLASSIFIERS[kind])
+    except ImportError:
+        raise UsageError(NEURAL_EXTRA) from None
+    check_types(maker, settings, where)
+    classifier: Classifier = configure(maker, settings, where)
+    return classifier
 
 
-def _network(settings: Mapping[str, Any], where: str) -> object:
-    if not has_neural_extra():
-        raise UsageError(NEURAL_EXTRA)
-    # PyTorch takes seconds to import, so no other recipe does.
-    from navytime.anchors.lstm import AttentionLstm
-
-    return configure(AttentionLstm, settings, where)
-
-
-def _classifier(own: Mapping[str, Any], table: type[Table], recipe: Recipe, name: str) -> MaxEnt:
-    settings, sets = dict(own), recipe.get("features", {})
-    templates: list[str] = []
-    for feature_set in settings.pop("features", ()):
-        check_choice(f"recipe {recipe['name']}: {name}.features", feature_set, sets)
-        for group, members in sets[feature_set].items():
-            try:
-                for template in members:
-                    for part in parts(template):
-                        table.check(part)
-            except UsageError as error:
-                where = f"recipe {recipe['name']}: features.{feature_set}.{group}"
-                raise UsageError(f"{where}: {error}") from None
-            templates += members
-    settings["templates"] = list(dict.fromkeys(templates))
-    return configure(MaxEnt, settings, f"recipe {recipe['name']}: {name}")
+def _templates(recipe: Recipe, feature_set: str, table: type[Table]) -> Iterator[str]:
+    """Those of one `[features.SET]`, checked against the names that `table` has."""
+    for group, templates in recipe["features"][feature_set].items():
+        try:
+            for template in templates:
+                for part in parts(template):
+                    table.check(part)
+        except UsageError as error:
+            where = f"recipe {recipe['name']}: features.{feature_set}.{group}"
+            raise UsageError(f"{where}: {error}") from None
+        yield from templates

@@ -13,8 +13,8 @@ from navytime.cli.options import add_parser_option, add_vectors_option, other_pa
 from navytime.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from navytime.experiments.papers import Study
-    from navytime.experiments.tables import Table
+    from navytime.reports.papers import Study
+    from navytime.reports.tables import ReportTable
 
 _LEARNED = ("events", "links", "anchors")
 _CORPUS = "a corpus name or a folder of TimeML"
@@ -81,13 +81,13 @@ def _add_test_options(report: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     if options.report == "page":
-        from navytime.experiments.page import fill_page
+        from navytime.reports.page import fill_page
 
         note(f"filled {fill_page(options.page, options.reports)} tables in {options.page}")
         return 0
 
-    from navytime.experiments.tables import write_report
-    from navytime.experiments.trials import trim_cache
+    from navytime.reports.tables import write_report
+    from navytime.reports.trials import trim_cache
     from navytime.workers import cluster
 
     progress = timed_notes()
@@ -108,12 +108,12 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
-    from navytime.experiments import crossval, features, records
-    from navytime.experiments.bench import Bench
-    from navytime.experiments.papers import Study
-    from navytime.experiments.systems import is_model
+def _tables(options: Namespace, say: Callable[[str], None]) -> "list[ReportTable]":
     from navytime.recipe import read_recipe
+    from navytime.reports import crossval, features, records
+    from navytime.reports.bench import Bench
+    from navytime.reports.papers import Study
+    from navytime.scoring.systems import is_model
     from navytime.syntax.parsers import get_parser
 
     parser = get_parser(options.parser)
@@ -147,9 +147,9 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[Table]":
     return features.ablation(bench, recipe, data, options.stage, options.group)
 
 
-def _papers(study: "Study", options: Namespace) -> "list[Table]":
-    from navytime.experiments import chambers, cheng_miyao, neural
+def _papers(study: "Study", options: Namespace) -> "list[ReportTable]":
     from navytime.recipe import NEURAL_EXTRA, has_neural_extra
+    from navytime.reports import chambers, cheng_miyao, neural
 
     if options.report == "neural":
         if not cheng_miyao.has_anchors(study):

@@ -28,7 +28,7 @@ def arguments() -> Arguments:
 def run(options: Namespace) -> int:
     from navytime.corpora import fingerprint, load_corpus
     from navytime.learning.store import check_replaceable
-    from navytime.model import Model
+    from navytime.pipeline import Pipeline
     from navytime.recipe import read_recipe, with_network
     from navytime.syntax.cache import parse_cached
     from navytime.syntax.parsers import get_parser
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
     recipe = with_network(read_recipe(options.recipe), vectors=options.vectors)
     if options.corpus:
         recipe |= {"corpora": options.corpus, "silver": []}
-    model, parser = Model(recipe), get_parser(options.parser)
+    model, parser = Pipeline(recipe), get_parser(options.parser)
     corpora = {}
     for name in (*recipe.get("corpora", ()), *recipe.get("silver", ())):
         documents = load_corpus(name, progress)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from navytime.core.errors import NavytimeError, UsageError
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Product = TypeVar("Product")
 Submit = Callable[..., Any]
 
 # One in hand and one waiting. The process pool's queue holds no more.
@@ -26,11 +26,11 @@ _ONE_THREAD = dict.fromkeys(
 
 
 def in_order(
-    work: Callable[[Task], Result],
+    work: Callable[[Task], Product],
     tasks: Iterable[Task],
     n_jobs: int = 1,
     scheduler: str | None = None,
-) -> Iterator[Result]:
+) -> Iterator[Product]:
     """Like `map`. Unlike `joblib.Parallel`, it reads no further ahead when its reader is slow."""
     if n_jobs == 1 and not scheduler:
         yield from map(work, tasks)

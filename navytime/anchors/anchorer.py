@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING, Self
+from typing import Annotated, Self
 
 import numpy as np
+from msgspec import Meta
 
-from navytime.anchors import ranker
-from navytime.anchors.choices import Choices
 from navytime.anchors.engine import infer_in_turn
 from navytime.anchors.evidence import (
     Testimony,
@@ -17,31 +16,33 @@ from navytime.anchors.evidence import (
     induce,
     link_testimony,
 )
-from navytime.anchors.references import References
+from navytime.anchors.ranking import ranker
+from navytime.anchors.ranking.choices import Choices
+from navytime.anchors.ranking.references import References
 from navytime.core.document import Document
 from navytime.core.errors import check_choice
-from navytime.core.quadruple import SR_LABELS, SR_NAMES, Evidence
-from navytime.learning.maxent import Distribution, Floats, MaxEnt
-from navytime.links.decoding import Proposals
+from navytime.core.quadruple import JOINT, SR_LABELS, SR_NAMES, Evidence
+from navytime.core.stage import Request
+from navytime.learning.classifier import Classifier, Distribution, Floats, LearnedStage
 from navytime.links.linker import Linker
-from navytime.links.mentions import CREATION, Mentions
-from navytime.links.pairs import Pairs
+from navytime.tables.mentions import CREATION, Mentions, mentions_of
+from navytime.tables.pairs import Pairs
+from navytime.tables.tokens import SENTENCE_GAP
 from navytime.times import TimeTagger
-
-if TYPE_CHECKING:
-    from navytime.anchors.lstm import AttentionLstm
 
 SR_CLASSIFIERS = ("event_dct", "event_time")
 SOURCES = ("links", "sr", "both")
 EVIDENCE_FOLDS = 3
+# In training, one document in eight lacks each source, so that the scorer can do without it.
+_WITHHOLDING_CYCLE = 8
+_WITHHELD_AT = {"links": 6, "sr": 7}
 
 
-class Anchorer:
+class Anchorer(LearnedStage):
     """`classifiers` holds `event_dct` and `event_time`, which looks `window` sentences each way.
 
-    They predict the four SRs one by one, or as one label if `joint`. Given a `network`, a copy of
-    it takes the place of each.
-    `source` is the evidence to use unless `predict` is told otherwise. The `strategy` is
+    They predict the four SRs one by one, or as one label if `joint`. The labelers of `links` are
+    the other evidence, and `source` says which to use unless a request does. The `strategy` is
     `in_turn`, the paper's, or `candidates`, which also needs the classifiers of `ranker.SCORERS`.
     """
 
@@ -50,110 +51,102 @@ class Anchorer:
     def __init__(
         self,
         *,
-        classifiers: Mapping[str, MaxEnt],
-        window: int = 1,
+        classifiers: Mapping[str, Classifier],
+        times: TimeTagger,
+        links: Linker,
+        window: Annotated[int, Meta(ge=0, lt=SENTENCE_GAP)] = 1,
         joint: bool = False,
         source: str = "sr",
         strategy: str = "in_turn",
-        network: "AttentionLstm | None" = None,
     ) -> None:
         check_choice("source", source, SOURCES)
         check_choice("strategy", strategy, ("in_turn", "candidates"))
-        self.networks = {name: deepcopy(network) for name in SR_CLASSIFIERS} if network else {}
-        self.classifiers = {k: own for k, own in classifiers.items() if k not in self.networks}
+        self.classifiers, self.times, self.links = classifiers, times, links
         self.window, self.joint = window, joint
         self.source, self.strategy = source, strategy
+        self.require(*SR_CLASSIFIERS, *(ranker.SCORERS if strategy == "candidates" else ()))
 
-    def fit(
-        self,
-        documents: Sequence[Document],
-        links: Linker | None = None,
-        times: TimeTagger | None = None,
-    ) -> Self:
+    def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
         """Learn from the documents that have anchors.
 
-        The candidates' scorer also learns how far to trust `links`, and sees the expressions that
-        `times` finds in every other document, as it will in raw text.
+        The candidates' scorer also learns how far to trust the evidence, and sees the expressions
+        that `times` finds in every other document, as it will in raw text.
         """
         documents = [doc for doc in documents if any(event.anchor for event in doc.events)]
         self._fit_srs(documents)
         if self.strategy == "candidates" and documents:
             seen = list(documents)
-            if times:
-                seen[1::2] = times.predict(seen[1::2])
+            seen[1::2] = self.times.predict(seen[1::2])
             mentions = Mentions(seen)
-            testimonies = list(self._held_out(documents, mentions, links))
+            testimonies = list(self._held_out(documents, mentions))
             ranker.fit(self.classifiers, Choices(mentions, testimonies))
         return self
 
     def _fit_srs(self, documents: Sequence[Document]) -> None:
         for name, pairs in sr_pairs(Mentions(documents), self.window).items():
             gold = induce(pairs)
-            if self.networks:
-                self.networks[name].fit(pairs, gold)
-                continue
-            targets = {
-                sr: [own[n] if own else None for own in gold] for n, sr in enumerate(SR_NAMES)
-            }
-            joined = {"srs": [" ".join(own) if own else None for own in gold]}
-            self.classifiers[name].fit(pairs, joined if self.joint else targets)
+            apart = {sr: [srs[n] if srs else None for srs in gold] for n, sr in enumerate(SR_NAMES)}
+            together = {JOINT: [" ".join(srs) if srs else None for srs in gold]}
+            self.classifiers[name].fit(pairs, together if self.joint else apart)
 
-    def _held_out(
-        self, documents: Sequence[Document], seen: Mentions, links: Linker | None
-    ) -> Iterator[Testimony]:
+    def _held_out(self, documents: Sequence[Document], seen: Mentions) -> Iterator[Testimony]:
         """Evidence about each document of `seen` from classifiers that were not trained on it."""
         # Neighbours often tell one story, so they stay in one fold.
         for held in np.array_split(np.arange(len(documents)), EVIDENCE_FOLDS):
             rest = [doc for index, doc in enumerate(documents) if index not in held]
-            mentions = Mentions([seen.documents[index] for index in held])
-            rows = np.append(np.flatnonzero(np.isin(seen.owners, held)), CREATION)
-            srs, linker = deepcopy((self, links))
-            srs._fit_srs(rest)
-            testimonies: list[Testimony] = []
-            if all((srs.networks or srs.classifiers)[name].is_fitted for name in SR_CLASSIFIERS):
-                testimonies += srs.sr_testimonies(mentions)
-            if linker and all(own.is_fitted for own in linker.fit(rest).classifiers.values()):
-                testimonies.append(link_testimony(linker.propose(mentions)))
-            for pairs, probabilities, source in testimonies:
-                # Some documents lack each source, so that the scorer can do without it.
-                kept = mentions.owners[pairs.sources] % 8 != (7 if source == "sr" else 6)
-                own = Pairs(seen, rows[pairs.sources[kept]], rows[pairs.targets[kept]])
-                yield Testimony(own, probabilities[kept], source)
+            witness = deepcopy(self)
+            witness._fit_srs(rest)
+            witness.links.fit(rest)
+            if not all(witness.classifiers[name].is_fitted for name in SR_CLASSIFIERS):
+                continue
+            fold = [seen.documents[index] for index in held]
+            rows_in_seen = np.append(np.flatnonzero(np.isin(seen.owners, held)), CREATION)
+            has_links = all(each.is_fitted for each in witness.links.classifiers.values())
+            request = Request(anchors_from="both" if has_links else "sr")
+            for pairs, probabilities, source in witness.testimonies(fold, request):
+                place_in_cycle = pairs.mentions.owners[pairs.sources] % _WITHHOLDING_CYCLE
+                kept = place_in_cycle != _WITHHELD_AT[source]
+                sources, targets = rows_in_seen[[pairs.sources[kept], pairs.targets[kept]]]
+                yield Testimony(Pairs(seen, sources, targets), probabilities[kept], source)
 
     def predict(
-        self, proposals: Proposals, source: str | None = None, *, explain: bool = False
+        self, documents: Sequence[Document], request: Request | None = None
     ) -> list[Document]:
-        """Anchor every event of the documents that `proposals` is about."""
-        source = source or self.source
-        check_choice("anchors_from", source, SOURCES)
-        mentions = proposals.pairs.mentions
-        testimonies = [] if source == "links" else list(self.sr_testimonies(mentions))
-        if source != "sr":
-            testimonies.append(link_testimony(proposals))
+        """Anchor every event."""
+        request = request or Request()
+        testimonies = self.testimonies(documents, request)
         if self.strategy == "candidates":
-            return ranker.predict(self.classifiers, Choices(mentions, testimonies), explain)
-        return infer(mentions.documents, as_evidence(testimonies), explain)
+            choices = Choices(mentions_of(documents, request), testimonies)
+            return ranker.predict(self.classifiers, choices, request.explain)
+        return infer(documents, as_evidence(testimonies), request.explain)
+
+    def testimonies(self, documents: Sequence[Document], request: Request) -> list[Testimony]:
+        """The evidence from the sources that `request` asks for."""
+        source = request.anchors_from or self.source
+        check_choice("anchors_from", source, SOURCES)
+        mentions = mentions_of(documents, request)
+        testimonies = [] if source == "links" else list(self._sr_testimonies(mentions))
+        if source != "sr":
+            testimonies.append(link_testimony(self.links.propose(documents, request)))
+        return testimonies
 
     def sr_evidence(self, mentions: Mentions) -> Iterator[tuple[int, Evidence]]:
-        return as_evidence(self.sr_testimonies(mentions))
+        return as_evidence(self._sr_testimonies(mentions))
 
-    def sr_testimonies(self, mentions: Mentions) -> Iterator[Testimony]:
+    def _sr_testimonies(self, mentions: Mentions) -> Iterator[Testimony]:
         for name, pairs in sr_pairs(mentions, self.window).items():
-            if self.networks:
-                answers = self.networks[name].predict(pairs, self.joint)
-            else:
-                answers = self.classifiers[name].predict(pairs)
-            yield Testimony(pairs, _four_distributions(answers), "sr")
+            answers = self.classifiers[name].predict(pairs)
+            yield Testimony(pairs, self._four_distributions(answers), "sr")
 
-
-def _four_distributions(answers: Mapping[str, Distribution]) -> Floats:
-    if "srs" not in answers:
-        return np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
-    # The best combination keeps its probability; the rest favours no label.
-    labels, probabilities = answers["srs"]
-    best = np.array([certain(label.split()) for label in labels])[probabilities.argmax(axis=1)]
-    sure = probabilities.max(axis=1)[:, None, None]
-    return np.asarray(sure * best + (1 - sure) / len(SR_LABELS))
+    def _four_distributions(self, answers: Mapping[str, Distribution]) -> Floats:
+        # An inherited classifier answers as it was trained to, and the LSTM in both ways.
+        if JOINT not in answers or (SR_NAMES[0] in answers and not self.joint):
+            return np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
+        # The best combination keeps its probability; the rest favours no label.
+        labels, probabilities = answers[JOINT]
+        best = np.array([certain(label.split()) for label in labels])[probabilities.argmax(axis=1)]
+        sure = probabilities.max(axis=1)[:, None, None]
+        return np.asarray(sure * best + (1 - sure) / len(SR_LABELS))
 
 
 def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
@@ -161,7 +154,7 @@ def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
     evidence: list[tuple[int, Evidence]] = []
     for name, pairs in sr_pairs(Mentions(documents), window or 0).items():
         if window is not None or name == "event_dct":
-            gold = [certain(own or ("vague",) * 4) for own in induce(pairs)]
+            gold = [certain(srs or ("vague",) * 4) for srs in induce(pairs)]
             evidence += as_evidence([Testimony(pairs, np.array(gold), "sr")])
     return infer(documents, evidence)
 
@@ -181,6 +174,6 @@ def infer(
     for owner, item in evidence:
         by_document[owner].append(item)
     return [
-        document.with_anchors(infer_in_turn(document, own, explain))
-        for document, own in zip(documents, by_document, strict=True)
+        document.with_anchors(infer_in_turn(document, its_evidence, explain))
+        for document, its_evidence in zip(documents, by_document, strict=True)
     ]

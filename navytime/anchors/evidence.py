@@ -10,10 +10,10 @@ from navytime.core.document import Event
 from navytime.core.periods import Period
 from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Source
 from navytime.core.relations import AFTER, BEFORE, EQUAL, POINT_ORDER
-from navytime.learning.maxent import Floats
+from navytime.learning.classifier import Floats
 from navytime.links.decoding import Proposals
-from navytime.links.mentions import CREATION, Mentions
-from navytime.links.pairs import Pairs
+from navytime.tables.mentions import CREATION, Mentions
+from navytime.tables.pairs import Pairs
 
 _SR_OF_ORDER = {BEFORE: "before", EQUAL: "equal", AFTER: "after"}
 

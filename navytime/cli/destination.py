@@ -10,8 +10,8 @@ from pathlib import Path
 from navytime.cli.command import note
 from navytime.cli.journal import ENDING
 from navytime.core.errors import UsageError
-from navytime.formats.inputs import STDIN
-from navytime.formats.outputs import FORMATS, TIME_FORMATS, format_name, is_stream, write_whole
+from navytime.readers.inputs import STDIN
+from navytime.writers.outputs import FORMATS, TIME_FORMATS, format_name, is_stream, write_whole
 
 LONGEST_NAME = 200
 _UNSAFE_IN_NAMES = re.compile(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')

@@ -11,7 +11,7 @@ def add_parser_option(command: ArgumentParser) -> None:
 def other_parser_remark(model: str, parser: str) -> str | None:
     """What to tell a user whose `--parser` is not the one that `model` learned from."""
     from navytime.learning.store import read_manifest
-    from navytime.model import model_folder
+    from navytime.pipeline import model_folder
 
     trained = read_manifest(model_folder(model)).get("parser", {}).get("name")
     used = parser.partition(":")[0]

@@ -11,6 +11,9 @@ from navytime.core.periods import Period
 # The order of the columns in every SR distribution.
 SR_LABELS = ("before", "equal", "after", "vague")
 SR_NAMES = ("sr1", "sr2", "sr3", "sr4")
+# The name of the four SRs as one label, such as "before before after after".
+JOINT = "srs"
+BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
 Source = Literal["sr", "links"]
 
 
@@ -74,7 +77,7 @@ class Quadruple(NamedTuple):
 
     def sub_relations(self, time: "Quadruple") -> tuple[str, ...]:
         """SR1 to SR4: begin to begin, begin to end, end to begin, end to end."""
-        return tuple(own.relation_to(other) for own in self for other in time)
+        return tuple(point.relation_to(other) for point in self for other in time)
 
 
 class Evidence(NamedTuple):

@@ -11,8 +11,8 @@ from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
 from navytime.corpora.download import fetch
 from navytime.corpora.overlays import OVERLAYS, overlaid
-from navytime.formats.inputs import Complain, fail, files_in, read_file
-from navytime.formats.timeml_writer import to_timeml
+from navytime.readers.inputs import Complain, fail, files_in, read_file
+from navytime.writers.timeml import to_timeml
 
 _SAMPLE = Path(__file__).parent / "sample"
 _TBET_TRAINING = ("letc/TBD_TRAIN", "letc/TBD_VAL")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError
-from navytime.formats.labels import AnchorLabel, Label, PairLabel, with_labels
-from navytime.formats.tanchor import read_tanchor
+from navytime.core.tanchor import read_tanchor
+from navytime.readers.labels import AnchorLabel, Label, PairLabel, with_labels
 
 Reader = Callable[[str, list[str]], Label | None]
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from navytime.core.document import Document, Event, rounded
 from navytime.core.parse import Indices
-from navytime.events.facts import FactReader
-from navytime.events.status import StatusReader
-from navytime.learning.columns import expand
-from navytime.learning.maxent import Distribution, MaxEnt
+from navytime.core.settings import NotNegative, Probability
+from navytime.core.stage import Request
+from navytime.learning.classifier import Classifier, Distribution, LearnedStage
 from navytime.learning.tables import Subset
-from navytime.syntax.tokens import Mask, Tokens, tokens_of
+from navytime.tables.cues import StatusReader
+from navytime.tables.tokens import Tokens, tokens_of
 
 ATTRIBUTES = ("event_class", "tense", "aspect")
 _DESCRIPTION = (*ATTRIBUTES, "polarity", "status", "cue")
@@ -24,7 +24,7 @@ Description = tuple[str, str, str, str, str, str | None]
 _OPEN_TAGS = ("NN", "VB", "JJ", "IN", "RP", "CD", "RB")
 
 
-class EventTagger:
+class EventTagger(LearnedStage):
     """`classifiers` holds `detect`, and `attributes` for those of `ATTRIBUTES` without their own.
 
     A word is an event above `threshold`. A silver document counts `silver_weight` times as much
@@ -36,41 +36,47 @@ class EventTagger:
     def __init__(
         self,
         *,
-        classifiers: Mapping[str, MaxEnt],
-        threshold: float = 0.5,
-        silver_weight: float = 0.0,
+        classifiers: Mapping[str, Classifier],
+        threshold: Probability = 0.5,
+        silver_weight: NotNegative = 0.0,
     ) -> None:
         self.classifiers, self.threshold, self.silver_weight = classifiers, threshold, silver_weight
+        self.require(
+            "detect", *(name if name in classifiers else "attributes" for name in ATTRIBUTES)
+        )
 
     def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
         everything = [*documents, *(silver if self.silver_weight else ())]
         tokens = tokens_of(everything)
         events = [event for document in everything for event in document.events]
         rows = tokens.locate(document.events for document in everything)[2]
-        candidates = _candidates(tokens, _in_time(everything, tokens))
+        candidates = _candidates(everything, tokens)
         is_gold = np.arange(len(tokens)) < tokens.offsets[len(documents)]
         importance = np.where(is_gold, 1, self.silver_weight).astype(np.float32)
         labels = np.where(np.isin(candidates, rows), "event", "other").tolist()
         detector = self.classifiers["detect"]
         detector.fit(Subset(tokens, candidates), {"event": labels}, importance[candidates])
         for classifier, names in self._describers().items():
-            own = rows if names == ["event_class"] else rows[is_gold[rows]]
-            targets = {name: [getattr(e, name) for e in events[: len(own)]] for name in names}
-            classifier.fit(Subset(tokens, own), targets, importance[own])
+            taught = rows if names == ["event_class"] else rows[is_gold[rows]]
+            targets = {name: [getattr(e, name) for e in events[: len(taught)]] for name in names}
+            classifier.fit(Subset(tokens, taught), targets, importance[taught])
         return self
 
-    def _describers(self) -> dict[MaxEnt, list[str]]:
+    def _describers(self) -> dict[Classifier, list[str]]:
         """Each attribute classifier, with the attributes that are its own."""
         describers = defaultdict(list)
         for name in ATTRIBUTES:
             describers[self.classifiers.get(name) or self.classifiers["attributes"]].append(name)
         return describers
 
-    def predict(self, documents: Sequence[Document]) -> list[Document]:
-        """Find the events afresh, outside time expressions."""
+    def predict(
+        self, documents: Sequence[Document], request: Request | None = None
+    ) -> list[Document]:
+        """Find the events afresh, outside time expressions, unless they are given."""
+        if request and request.given:
+            return self._complete(documents)
         tokens = tokens_of(documents)
-        in_time = _in_time(documents, tokens)
-        candidates = _candidates(tokens, in_time)
+        candidates = _candidates(documents, tokens)
         distribution = self.classifiers["detect"].predict(Subset(tokens, candidates))["event"]
         probabilities = distribution.over(["event"])[:, 0]
         chosen = probabilities > self.threshold
@@ -80,15 +86,12 @@ class EventTagger:
             tokens.ends[rows].tolist(),
             self._describe(tokens, rows),
             map(rounded, probabilities[chosen].tolist()),
-            FactReader(documents, tokens, in_time).facts(rows, rows, rows),
             strict=True,
         )
 
         def events(text: str, count: int) -> Iterator[Event]:
-            for number, (start, end, kind, confidence, fact) in enumerate(islice(found, count), 1):
-                yield Event(
-                    f"e{number}", start, end, text[start:end], *kind, confidence, None, *fact
-                )
+            for number, (start, end, kind, confidence) in enumerate(islice(found, count), 1):
+                yield Event(f"e{number}", start, end, text[start:end], *kind, confidence)
 
         counts = np.diff(rows.searchsorted(tokens.offsets)).tolist()
         return [
@@ -96,20 +99,16 @@ class EventTagger:
             for document, count in zip(documents, counts, strict=True)
         ]
 
-    def complete(self, documents: Sequence[Document]) -> list[Document]:
-        """Keep the documents' own events, and fill in their facts and the attributes they lack."""
+    def _complete(self, documents: Sequence[Document]) -> list[Document]:
+        """Keep the documents' own events, and fill in the attributes that they lack."""
         tokens = tokens_of(documents)
         places = tokens.locate(document.events for document in documents)
         described = iter(self._describe(tokens, places[2]))
-        facts = iter(FactReader(documents, tokens, _in_time(documents, tokens)).facts(*places))
 
         def filled(event: Event) -> Event:
             guesses = zip(_DESCRIPTION, next(described), strict=True)
             new: dict[str, Any] = {name: getattr(event, name) or guess for name, guess in guesses}
-            fact = next(facts)
-            # A span may reach into the white space around its sentence.
-            sentence = min(fact.sentence[0], event.start), max(fact.sentence[1], event.end)
-            return replace(event, **(fact._replace(sentence=sentence)._asdict() | new))
+            return replace(event, **new)
 
         return [replace(doc, events=tuple(map(filled, doc.events))) for doc in documents]
 
@@ -126,12 +125,6 @@ class EventTagger:
         ]
 
 
-def _in_time(documents: Iterable[Document], tokens: Tokens) -> Mask:
-    firsts, lasts, _ = tokens.locate(document.times for document in documents)
-    inside = np.zeros(len(tokens), dtype=bool)
-    inside[expand(firsts, lasts - firsts + 1)[1]] = True
-    return inside
-
-
-def _candidates(tokens: Tokens, in_time: Mask) -> Indices:
+def _candidates(documents: Iterable[Document], tokens: Tokens) -> Indices:
+    in_time = tokens.inside(document.times for document in documents)
     return np.flatnonzero(tokens.has("tag", *_OPEN_TAGS) & ~in_time)

@@ -1,34 +1,19 @@
 """Maximum-entropy classifiers over feature templates."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self, cast
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from navytime.core.errors import UsageError
+from navytime.core.settings import Count, NotNegative, Positive
+from navytime.learning.classifier import Arrays, Classifier, Distribution, Floats, Targets
 from navytime.learning.tables import Table
 from navytime.learning.templates import Vocabulary
 
-Floats = NDArray[np.float32]
 MAX_ITERATIONS = 300
-
-
-class Distribution(NamedTuple):
-    """For each row, a probability for each of `labels`."""
-
-    labels: list[str]
-    probabilities: Floats
-
-    def winners(self) -> list[str]:
-        """Each row's most probable label."""
-        return [self.labels[index] for index in self.probabilities.argmax(axis=1).tolist()]
-
-    def over(self, labels: Sequence[str]) -> Floats:
-        """The columns for `labels`, in that order; zero for those that training never saw."""
-        selector = [[known == label for label in labels] for known in self.labels]
-        return self.probabilities @ np.array(selector, dtype=np.float32)
 
 
 class MaxEnt:
@@ -48,9 +33,9 @@ class MaxEnt:
         self,
         *,
         templates: Sequence[str],
-        c: float = 1.0,
-        min_count: int = 2,
-        min_weight: float = 0.0,
+        c: Positive = 1.0,
+        min_count: Count = 2,
+        min_weight: NotNegative = 0.0,
     ) -> None:
         self.templates, self.c = templates, c
         self.min_count, self.min_weight = min_count, min_weight
@@ -62,7 +47,7 @@ class MaxEnt:
     def fit(
         self,
         table: Table,
-        targets: Mapping[str, Sequence[str | None]],
+        targets: Targets,
         importance: Floats | None = None,
     ) -> Self:
         """Learn each target from the rows whose label is not None, each weighted by `importance`.
@@ -119,8 +104,30 @@ class MaxEnt:
         scores = self.scores(table)
         distributions, start = {}, 0
         for name, labels in self.labels_.items():
-            own = scores[:, start : start + len(labels)]
-            odds = np.exp(own - own.max(axis=1, keepdims=True))
+            logits = scores[:, start : start + len(labels)]
+            odds = np.exp(logits - logits.max(axis=1, keepdims=True))
             distributions[name] = Distribution(labels, odds / odds.sum(axis=1, keepdims=True))
             start += len(labels)
         return distributions
+
+    def stored(self) -> tuple[dict[str, Any], Arrays]:
+        vocabulary = self.vocabulary_
+        return {"templates": vocabulary.templates, "labels": self.labels_}, {
+            "keys": vocabulary.keys,
+            "names": vocabulary.packed_names,
+            "weights": self.weights_.astype(np.float16),
+        }
+
+    def restore(self, description: Mapping[str, Any], arrays: Arrays) -> None:
+        templates = tuple(description["templates"])
+        self.vocabulary_ = Vocabulary(templates, arrays["keys"], arrays["names"])
+        self.weights_ = arrays["weights"].astype(np.float32)
+        self.labels_ = description["labels"]
+
+
+def linear(classifiers: Mapping[str, Classifier], names: Iterable[str]) -> list[MaxEnt]:
+    """The classifiers under `names`, for a use that needs their weights."""
+    found = {name: classifiers[name] for name in names}
+    if others := [name for name, each in found.items() if not isinstance(each, MaxEnt)]:
+        raise UsageError(f"{', '.join(others)} must be of the kind maxent")
+    return cast(list[MaxEnt], list(found.values()))

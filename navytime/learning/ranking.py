@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navytime.core.parse import Indices
-from navytime.learning.maxent import Floats, MaxEnt
+from navytime.learning.classifier import Floats
+from navytime.learning.maxent import MaxEnt
 from navytime.learning.tables import Table
 from navytime.learning.templates import Vocabulary
 

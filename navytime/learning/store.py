@@ -4,51 +4,32 @@ import json
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from navytime.core.errors import InputError, UsageError
-from navytime.learning.maxent import MaxEnt
-from navytime.learning.templates import Vocabulary
+from navytime.learning.classifier import Classifier
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 _REQUIRED = {"recipe", "classifiers", "training_texts", "inherited"}
 
 
-class Network(Protocol):
-    """A learner that lays out its own arrays."""
-
-    @property
-    def is_fitted(self) -> bool: ...
-
-    def to_arrays(self) -> Mapping[str, Any]: ...
-
-    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None: ...
-
-
 def check_replaceable(folder: Path) -> None:
     """Refuse a place that holds anything but a model."""
     if not folder.exists():
         return
-    own = set()
+    model_files = set()
     if (folder / MANIFEST).is_file():
-        own = {MANIFEST, *(path.name for path in folder.glob("*.*.npz"))}
-    if not folder.is_dir() or {path.name for path in folder.iterdir()} - own:
+        model_files = {MANIFEST, *(path.name for path in folder.glob("*.*.npz"))}
+    if not folder.is_dir() or {path.name for path in folder.iterdir()} - model_files:
         raise UsageError(f"{folder} holds something other than a model; name a new or empty folder")
 
 
-def save(
-    folder: Path,
-    manifest: Mapping[str, Any],
-    classifiers: Mapping[str, MaxEnt],
-    networks: Mapping[str, Network],
-) -> None:
+def save(folder: Path, manifest: Mapping[str, Any], classifiers: Mapping[str, Classifier]) -> None:
     """Write a model. One that is already there stays whole until the new one is complete."""
     folder = folder.resolve()
     check_replaceable(folder)
@@ -56,19 +37,10 @@ def save(
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
         fresh = Path(scratch, "new")
         fresh.mkdir()
+        described = {}
         for name, classifier in classifiers.items():
-            np.savez_compressed(
-                fresh / f"{name}.npz",
-                keys=classifier.vocabulary_.keys,
-                names=classifier.vocabulary_.packed_names,
-                weights=classifier.weights_.astype(np.float16),
-            )
-        for name, network in networks.items():
-            np.savez_compressed(fresh / f"{name}.npz", **network.to_arrays())
-        described = {
-            name: {"templates": classifier.vocabulary_.templates, "labels": classifier.labels_}
-            for name, classifier in classifiers.items()
-        }
+            described[name], arrays = classifier.stored()
+            np.savez_compressed(fresh / f"{name}.npz", **arrays)  # type: ignore[arg-type]
         whole = {"format": FORMAT, **manifest, "classifiers": described}
         (fresh / MANIFEST).write_text(json.dumps(whole, indent=1) + "\n", encoding="utf-8")
         if folder.exists():
@@ -89,27 +61,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def restore(folder: Path, manifest: Mapping[str, Any], name: str, classifier: MaxEnt) -> None:
+def restore(folder: Path, manifest: Mapping[str, Any], name: str, classifier: Classifier) -> None:
     """Give `classifier` the learned state stored under `name`."""
-    with _arrays(folder, name) as arrays:
-        described = manifest["classifiers"][name]
-        templates = tuple(described["templates"])
-        classifier.vocabulary_ = Vocabulary(templates, arrays["keys"], arrays["names"])
-        classifier.weights_ = arrays["weights"].astype(np.float32)
-        classifier.labels_ = described["labels"]
-
-
-def restore_network(folder: Path, name: str, network: Network) -> None:
-    with _arrays(folder, name) as arrays:
-        network.restore(arrays)
-
-
-@contextmanager
-def _arrays(folder: Path, name: str) -> Iterator[Mapping[str, NDArray[Any]]]:
     path = folder / f"{name}.npz"
     try:
         with np.load(path) as arrays:
-            yield arrays
+            classifier.restore(manifest["classifiers"].get(name, {}), arrays)
     except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         raise _damaged(path, error) from None
 

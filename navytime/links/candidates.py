@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from navytime.core.document import Link
 from navytime.core.relations import inverse
-from navytime.links.mentions import CREATION, Mentions
-from navytime.links.pairs import Pairs
+from navytime.tables.mentions import CREATION, Mentions
+from navytime.tables.pairs import Pairs
 
 
 def all_candidates(mentions: Mentions) -> Pairs:

@@ -7,10 +7,10 @@ import numpy as np
 
 from navytime.core.document import DCT_ID, Document, Link, rounded
 from navytime.core.relations import POINT_ORDER, inverse, relate
-from navytime.learning.maxent import Distribution, Floats
+from navytime.learning.classifier import Distribution, Floats
 from navytime.links.candidates import orient
-from navytime.links.pairs import Pairs
-from navytime.links.story import Story
+from navytime.links.consistency import ConsistentLinks
+from navytime.tables.pairs import Pairs
 
 _REFERENCES = {"PAST_REF": -1, "FUTURE_REF": 1}
 # For two times whose values say nothing, the commonest relations first.
@@ -53,7 +53,7 @@ def choose_consistent(
     stated, true = np.transpose(calibration)
     rows, columns = rows[order], columns[order]
     calibrated = np.interp(confidences[rows, columns], stated, true)
-    stories = [Story(document) for document in documents]
+    stories = [ConsistentLinks(document) for document in documents]
     ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
     chosen: dict[int, tuple[int, str, float]] = {}
     for row, column, confidence in zip(
@@ -123,7 +123,7 @@ def _consistent_picks(
     document: Document, options: list[list[tuple[float, str]]]
 ) -> list[tuple[float, str]]:
     """Best first. A pair that no relation fits, as when two times overlap, keeps its best."""
-    story, picks = Story(document), {}
+    story, picks = ConsistentLinks(document), {}
     last_resorts = [(0.0, relation) for relation in POINT_ORDER]
     ranked = [(option, index) for index, own in enumerate(options) for option in own + last_resorts]
     for option, index in sorted(ranked, key=lambda entry: -entry[0][0]):

@@ -6,18 +6,20 @@ from typing import Self
 import numpy as np
 
 from navytime.core.document import Document
-from navytime.core.errors import UsageError, check_choice
+from navytime.core.errors import check_choice
 from navytime.core.parse import Indices
 from navytime.core.relations import POINT_ORDER, canonical
-from navytime.learning.maxent import Distribution, MaxEnt
+from navytime.core.settings import Probability
+from navytime.core.stage import Request
+from navytime.learning.classifier import Classifier, Distribution, LearnedStage
 from navytime.links import decoding
 from navytime.links.candidates import all_candidates, linked_pairs, picked_by_rules
 from navytime.links.decoding import Proposals
-from navytime.links.mentions import Mentions
-from navytime.links.pairs import KINDS, Pairs
+from navytime.tables.mentions import Mentions, mentions_of
+from navytime.tables.pairs import KINDS, Pairs
 
 
-class Linker:
+class Linker(LearnedStage):
     """Links events to each other, to times and to the creation time.
 
     `identify` maps each kind of pair to `rules`, `learned` or `never`. A learned kind needs the
@@ -38,14 +40,14 @@ class Linker:
     def __init__(
         self,
         *,
-        classifiers: Mapping[str, MaxEnt],
+        classifiers: Mapping[str, Classifier],
         identify: Mapping[str, str],
-        identify_threshold: float = 0.5,
-        threshold: float = 0.3,
+        identify_threshold: Probability = 0.5,
+        threshold: Probability = 0.3,
         decode: str = "independent",
         merge_synonyms: bool = False,
-        calibration: Sequence[Sequence[float]] = ((0, 0), (1, 1)),
-        same_time: float = 0.0,
+        calibration: Sequence[tuple[Probability, Probability]] = ((0, 0), (1, 1)),
+        same_time: Probability = 0.0,
     ) -> None:
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
@@ -55,10 +57,17 @@ class Linker:
         for kind, method in identify.items():
             check_choice("a kind of pair", kind, KINDS)
             check_choice(f"identify.{kind}", method, ("rules", "learned", "never"))
-            if method == "learned" and f"identify_{kind}" not in classifiers:
-                raise UsageError(f"the recipe has no classifier identify_{kind}")
+            if method == "learned":
+                self.require(f"identify_{kind}")
+        self._labeler_names = [self._labeler_for(kind) for kind in KINDS]
 
-    def fit(self, documents: Sequence[Document]) -> Self:
+    def _labeler_for(self, kind: str) -> str:
+        fitting = [name for name in self.classifiers if f"label_{kind}".startswith(name)]
+        name = max(fitting, key=len, default=f"label_{kind}")
+        self.require(name)
+        return name
+
+    def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
         mentions = Mentions([document for document in documents if document.links])
         gold, relations = linked_pairs(mentions)
         labels = [self._label_for(relation) for relation in relations]
@@ -78,27 +87,37 @@ class Linker:
             return canonical(relation)
         return None if relation == "NONE" else relation
 
-    def predict(self, documents: Sequence[Document]) -> list[Document]:
-        """Replace the documents' links. Their own anchors are not read."""
-        return self.choose(_unanchored(documents), self.propose(Mentions(documents)))
+    def predict(
+        self, documents: Sequence[Document], request: Request | None = None
+    ) -> list[Document]:
+        """Replace the documents' links, or label the given pairs, in agreement with any anchors."""
+        request = request or Request()
+        if request.given == "pairs":
+            pairs, _ = linked_pairs(Mentions(documents))
+            is_consistent = self.decode == "consistent"
+            return decoding.relabel(documents, pairs, self.relations(pairs), is_consistent)
+        return self._choose(documents, self.propose(documents, request))
 
-    def propose(self, mentions: Mentions) -> Proposals:
+    def propose(self, documents: Sequence[Document], request: Request) -> Proposals:
         """The pairs worth linking, and every event with the creation time."""
+        return request.once("proposals", lambda: self._propose(mentions_of(documents, request)))
+
+    def _propose(self, mentions: Mentions) -> Proposals:
         candidates = all_candidates(mentions)
         linked = np.zeros(len(candidates), dtype=np.float32)
         for kind, method in self.identify.items():
-            own = candidates.kinds == KINDS.index(kind)
+            of_kind = candidates.kinds == KINDS.index(kind)
             if method == "rules":
-                linked[own] = picked_by_rules(candidates.select(own))
+                linked[of_kind] = picked_by_rules(candidates.select(of_kind))
             elif method == "learned":
-                answer = self.classifiers[f"identify_{kind}"].predict(candidates.select(own))
-                linked[own] = answer["link"].over(["linked"])[:, 0]
+                answer = self.classifiers[f"identify_{kind}"].predict(candidates.select(of_kind))
+                linked[of_kind] = answer["link"].over(["linked"])[:, 0]
         linked[linked <= self.identify_threshold] = 0
         kept = (linked > 0) | (candidates.kinds == KINDS.index("event_dct"))
         pairs = candidates.select(kept)
         return Proposals(pairs, linked[kept], self.relations(pairs))
 
-    def choose(self, documents: Sequence[Document], proposals: Proposals) -> list[Document]:
+    def _choose(self, documents: Sequence[Document], proposals: Proposals) -> list[Document]:
         """Give `documents` their links, in agreement with any anchors that they have."""
         if self.decode == "consistent":
             linked = decoding.choose_consistent(
@@ -110,37 +129,20 @@ class Linker:
             return [decoding.with_same_times(document, self.same_time) for document in linked]
         return linked
 
-    def label(self, documents: Sequence[Document], *, anchored: bool = False) -> list[Document]:
-        """Keep the documents' linked pairs, and give each one our relation.
-
-        Their anchors are read only if they are `anchored` by us.
-        """
-        pairs, _ = linked_pairs(Mentions(documents))
-        documents = documents if anchored else _unanchored(documents)
-        return decoding.relabel(
-            documents, pairs, self.relations(pairs), self.decode == "consistent"
-        )
-
     def relations(self, pairs: Pairs) -> Distribution:
         """What the labelers make of each pair."""
-        labelers = list(self._labelers(pairs))
-        labels = sorted({label for labeler, _ in labelers for label in labeler.labels_["relation"]})
+        answers = [
+            (rows, labeler.predict(pairs.select(rows))["relation"])
+            for labeler, rows in self._labelers(pairs)
+        ]
+        labels = sorted({label for _, answer in answers for label in answer.labels})
         probabilities = np.zeros((len(pairs), len(labels)), dtype=np.float32)
-        for labeler, rows in labelers:
-            probabilities[rows] = labeler.predict(pairs.select(rows))["relation"].over(labels)
+        for rows, answer in answers:
+            probabilities[rows] = answer.over(labels)
         return Distribution(labels, probabilities)
 
-    def _labelers(self, pairs: Pairs) -> Iterator[tuple[MaxEnt, Indices]]:
+    def _labelers(self, pairs: Pairs) -> Iterator[tuple[Classifier, Indices]]:
         """Each labeler, with the rows of `pairs` that are its own."""
-        names = []
-        for kind in KINDS:
-            fitting = [name for name in self.classifiers if f"label_{kind}".startswith(name)]
-            if not fitting:
-                raise UsageError(f"the recipe has no classifier label_{kind}")
-            names.append(max(fitting, key=len))
-        for name in dict.fromkeys(names):
-            yield self.classifiers[name], np.flatnonzero((np.array(names) == name)[pairs.kinds])
-
-
-def _unanchored(documents: Sequence[Document]) -> list[Document]:
-    return [document.with_anchors([None] * len(document.events)) for document in documents]
+        for name in dict.fromkeys(self._labeler_names):
+            labels_kind = np.array(self._labeler_names) == name
+            yield self.classifiers[name], np.flatnonzero(labels_kind[pairs.kinds])

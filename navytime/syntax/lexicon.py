@@ -22,7 +22,7 @@ _HAPPENINGS = ("noun.act", "noun.event", "noun.process")
 _HYPERNYM_DEPTHS = {"n": 5, "v": 1}
 
 
-class Entry(NamedTuple):
+class Lexeme(NamedTuple):
     """`synset`, `supersense` and `hypernym` are the first sense's. The rest ask about them all."""
 
     lemma: str
@@ -40,7 +40,7 @@ def _table() -> dict[str, np.ndarray[Any, Any]]:
         return dict(arrays)
 
 
-def look_up(words: Sequence[tuple[str, ...]]) -> list[Entry]:
+def look_up(words: Sequence[tuple[str, ...]]) -> list[Lexeme]:
     """The entries for lower-case words with their Penn tags.
 
     >>> look_up([("fell", "VBD"), ("fell", "VB")])[0].lemma
@@ -50,10 +50,10 @@ def look_up(words: Sequence[tuple[str, ...]]) -> list[Entry]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _entry(word: str, tag: str) -> Entry:
+def _entry(word: str, tag: str) -> Lexeme:
     part_of_speech = _PARTS_OF_SPEECH.get(tag[:2])
     if part_of_speech is None:
-        return Entry(word)
+        return Lexeme(word)
     word = _CLITICS.get(word, word) if part_of_speech == "v" else word
     table = _table()
     for marker in ("+", "") if tag in _INFLECTED_TAGS else ("", "+"):
@@ -61,15 +61,15 @@ def _entry(word: str, tag: str) -> Entry:
         found = table["forms"][:-1].searchsorted(np.array(form, dtype=table["forms"].dtype))
         if table["forms"][found] == form:
             row = table["rows"][found]
-            fields = (table[name].item(row) for name in Entry._fields)
-            return Entry._make(own.decode() if isinstance(own, bytes) else own for own in fields)
-    return Entry(word)
+            fields = (table[name].item(row) for name in Lexeme._fields)
+            return Lexeme._make(own.decode() if isinstance(own, bytes) else own for own in fields)
+    return Lexeme(word)
 
 
 def build_table(wordnet: Any, path: Path) -> None:
     """Write the table, given NLTK's WordNet reader."""
     events = set(wordnet.synset("event.n.01").closure(lambda synset: synset.hyponyms()))
-    entries: list[Entry] = []
+    entries: list[Lexeme] = []
     forms: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for pos in _EXCEPTION_FILES:
         irregular = defaultdict(list)
@@ -88,7 +88,7 @@ def build_table(wordnet: Any, path: Path) -> None:
     keys = sorted(key for key in forms if key.isascii() and len(key) < _MAX_BYTES)
     columns: dict[str, Any] = {
         name: np.array(column, dtype=_STORED_TYPES[type(column[0])])
-        for name, column in zip(Entry._fields, zip(*entries, strict=True), strict=True)
+        for name, column in zip(Lexeme._fields, zip(*entries, strict=True), strict=True)
     }
     np.savez_compressed(
         path,
@@ -98,7 +98,7 @@ def build_table(wordnet: Any, path: Path) -> None:
     )
 
 
-def _describe(lemma: str, senses: Sequence[Any], events: set[Any]) -> Entry:
+def _describe(lemma: str, senses: Sequence[Any], events: set[Any]) -> Lexeme:
     first, share = senses[0].synset(), -1
     # The least, as NLTK gives several paths in no fixed order.
     path = min([own.name() for own in path] for path in first.hypernym_paths())
@@ -108,7 +108,7 @@ def _describe(lemma: str, senses: Sequence[Any], events: set[Any]) -> Entry:
         happening = sum(count for supersense, count in uses if supersense in _HAPPENINGS)
         share = round(4 * happening / sum(count for _, count in uses))
     is_event = any(sense.synset() in events for sense in senses)
-    return Entry(lemma, first.name(), first.lexname(), hypernym, is_event, share)
+    return Lexeme(lemma, first.name(), first.lexname(), hypernym, is_event, share)
 
 
 def _regular_forms(lemma: str, pos: str, wordnet: Any) -> Iterator[str]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
+from navytime.core.stage import Request, Stage
 from navytime.times.english import RULES
 from navytime.times.grammar import Candidate, Check, Grammar, Span
 from navytime.times.mentions import Mention, Page
@@ -21,7 +22,7 @@ def _grammar(extra: tuple[Rule, ...]) -> Grammar:
     return Grammar(RULES, extra)
 
 
-class TimeTagger:
+class TimeTagger(Stage):
     """Finds TIMEX3s in parsed documents. It has nothing to fit.
 
     `fiscal` says where "a year ago" and "the quarter" mean the quarter just reported: `always`,
@@ -51,8 +52,12 @@ class TimeTagger:
             _grammar(self.rules)
         self._resolver = Resolver(fiscal, day_first, fiscal_year_start and int(fiscal_year_start))
 
-    def predict(self, documents: Iterable[Document]) -> list[Document]:
-        """Replace the layer of times."""
+    def predict(
+        self, documents: Iterable[Document], request: Request | None = None
+    ) -> list[Document]:
+        """Replace the layer of times, unless it is given."""
+        if request and request.given in ("entities", "pairs"):
+            return list(documents)
         grammar = _grammar(self.rules)
         return [
             replace(each, times=self._resolver.resolve(list(_find(grammar, each)), each.dct))

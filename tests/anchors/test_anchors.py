@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 import navytime
 from navytime.anchors.anchorer import SOURCES, oracle
 from navytime.anchors.engine import Clue, apply_clues
-from navytime.anchors.plain import plain_datings
+from navytime.anchors.rules.plain import plain_datings
 from navytime.core.periods import Period, period_of
 from navytime.core.quadruple import SR_LABELS
+from navytime.core.tanchor import write_tanchor
 from navytime.corpora import load_corpus
-from navytime.experiments.scores import score
-from navytime.formats.tanchor import write_tanchor
-from navytime.links.mentions import Mentions
+from navytime.scoring.scores import score
+from navytime.tables.mentions import Mentions
 
-# Model-labelled sentences in which the event's whole quadruple must lie within two days.
+# Pipeline-labelled sentences in which the event's whole quadruple must lie within two days.
 PLAINLY_DATED = list(
     map(json.loads, Path(__file__).with_name("anchors.jsonl").read_text().splitlines())
 )

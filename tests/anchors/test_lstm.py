@@ -12,9 +12,9 @@ from navytime import report, train
 from navytime.anchors.anchorer import sr_pairs
 from navytime.anchors.evidence import induce
 from navytime.core.errors import InputError, UsageError
-from navytime.links.mentions import Mentions
-from navytime.model import Model
+from navytime.pipeline import Pipeline
 from navytime.recipe import merge, read_recipe, with_network
+from navytime.tables.mentions import Mentions
 
 torch = pytest.importorskip("torch")
 
@@ -26,7 +26,7 @@ def recipe(**settings):
 
 
 def fitted(documents, **settings):
-    return Model(recipe(**settings)).fit(documents, stages=["anchors"])
+    return Pipeline(recipe(**settings)).fit(documents, stages=["anchors"])
 
 
 def beliefs(model, documents):
@@ -50,11 +50,9 @@ def folder(tmp_path_factory):
 def test_both_networks_can_learn_their_training_data(sample, attention):
     model = fitted(sample, attention=attention, **ROTE)
     for name, pairs in sr_pairs(Mentions(sample), 1).items():
-        network = model.anchors.networks[name]
-        assert ("alignment.weight" in network.to_arrays()) == attention
-        answers = zip(
-            network.predict(pairs, joint=True)["srs"].winners(), induce(pairs), strict=True
-        )
+        network = model.anchors.classifiers[name]
+        assert ("alignment.weight" in network.stored()[1]) == attention
+        answers = zip(network.predict(pairs)["srs"].winners(), induce(pairs), strict=True)
         assert np.mean([label == " ".join(gold) for label, gold in answers if gold]) > 0.8
 
 
@@ -73,18 +71,18 @@ def test_the_seed_alone_decides_and_the_hosts_is_untouched(sample):
 
 @pytest.mark.parametrize("attention", [True, False])
 def test_padding_does_not_change_an_answer(sample, attention):
-    network = fitted(sample, attention=attention, max_epochs=2).anchors.networks["event_time"]
+    network = fitted(sample, attention=attention, max_epochs=2).anchors.classifiers["event_time"]
     pairs = sr_pairs(Mentions(sample), 1)["event_time"]
-    together = network.predict(pairs, joint=False)["sr1"].probabilities
+    together = network.predict(pairs)["sr1"].probabilities
     for row in range(5):
-        alone = network.predict(pairs.select(np.array([row])), joint=False)["sr1"].probabilities
+        alone = network.predict(pairs.select(np.array([row])))["sr1"].probabilities
         assert np.allclose(alone[0], together[row], atol=1e-5)
 
 
 def test_a_saved_model_gives_the_same_answers(sample, tmp_path):
-    model = Model(recipe(max_epochs=2)).fit(sample)
+    model = Pipeline(recipe(max_epochs=2)).fit(sample)
     model.save(tmp_path, {})
-    assert np.array_equal(beliefs(Model.load(tmp_path), sample), beliefs(model, sample))
+    assert np.array_equal(beliefs(Pipeline.load(tmp_path), sample), beliefs(model, sample))
 
 
 def test_vectors_are_stored_unchanged_and_without_pickle(folder):
@@ -103,8 +101,8 @@ def test_the_folder_annotates_like_any_other(folder):
 
 def test_the_candidate_ranker_can_use_its_evidence(sample):
     network = recipe(max_epochs=1)["anchors"]["network"]
-    model = Model(merge(read_recipe("default"), {"anchors": {"network": network}})).fit(sample)
-    assert "anchors.event_dct" in model.networks.keys() - model.classifiers.keys()
+    model = Pipeline(merge(read_recipe("default"), {"anchors": {"network": network}})).fit(sample)
+    assert type(model.classifiers["anchors.event_dct"]).__name__ == "AttentionLstm"
     assert all(event.anchor for event in model.predict(sample[:1], given="entities")[0].events)
 
 
@@ -114,19 +112,19 @@ def test_weights_that_do_not_fit_the_recipe_are_refused(folder, tmp_path):
     manifest["recipe"]["anchors"]["network"]["hidden_size"] = 5
     path.write_text(json.dumps(manifest))
     with pytest.raises(InputError, match=r"anchors\.event_dct\.npz: the model is damaged"):
-        Model.load(path.parent)
+        Pipeline.load(path.parent)
 
 
 def test_what_cannot_be_trained_gets_one_line(sample, monkeypatch):
     with pytest.raises(InputError, match=r"nothing for anchors\.event_time to learn from"):
         fitted([replace(document, times=()) for document in sample], max_epochs=1)
     with pytest.raises(UsageError, match="batch_size must be a whole number from 1 up; got 0"):
-        Model(recipe(batch_size=0))
+        Pipeline(recipe(batch_size=0))
     with pytest.raises(UsageError, match="vectors: the recipe paper has no network"):
         with_network(read_recipe("paper"), vectors="glove.txt")
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(UsageError, match=r"pip install '\.\[neural\]'"):
-        Model(recipe())
+        Pipeline(recipe())
 
 
 def test_the_report(tmp_path):

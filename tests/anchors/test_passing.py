@@ -1,6 +1,6 @@
 import pytest
 
-from navytime.formats.wording import in_words
+from navytime.timeline.wording import in_words
 
 THURSDAY = "2024-03-14"
 
@@ -11,7 +11,7 @@ def anchor_of(annotator, marked, dct=THURSDAY, **options):
     return next(own.anchor for own in document.events if (own.start, own.end) == (start, end))
 
 
-# Model-labelled.
+# Pipeline-labelled.
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [

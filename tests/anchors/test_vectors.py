@@ -1,6 +1,6 @@
 import pytest
 
-from navytime.anchors.vectors import COMMON_WORDS, read_vectors
+from navytime.anchors.neural.vectors import COMMON_WORDS, read_vectors
 from navytime.core.errors import InputError
 
 

@@ -12,7 +12,7 @@ def run(tmp_path, monkeypatch, capsys, annotator):
     """Run `annotate` in a folder that holds a.txt; give its exit code, output and notes."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        "navytime.cli.batch.Annotator",
+        "navytime.cli.job.Annotator",
         lambda **settings: Annotator(**settings) if settings else annotator,
     )
     Path("a.txt").write_text("Prices fell on Monday.")

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from navytime.__main__ import main
-from navytime.formats.timeml_writer import to_timeml
-from navytime.model import model_folder
+from navytime.pipeline import model_folder
+from navytime.writers.timeml import to_timeml
 
 TEXT = "Prices fell on Monday."
 
@@ -271,7 +271,7 @@ def test_an_analyst_filters_saved_json_without_annotating_again(run, monkeypatch
         json.loads(run("saved.json --only times --format json")[1].splitlines()[0])["events"] == []
     )
 
-    monkeypatch.delattr("navytime.pipeline.Annotator._annotate")
+    monkeypatch.delattr("navytime.annotator.Annotator._annotate")
     for name, expected in direct.items():
         code, out, notes = run(f"saved.json {filters} --format {name}")
         assert (code, out) == (0, expected)

@@ -16,8 +16,8 @@ import pytest
 import navytime
 from navytime import NavytimeError, pipeline, report, workers
 from navytime.cli.journal import Journal
-from navytime.formats.inputs import MAX_CHARACTERS
-from navytime.model import Model, model_folder
+from navytime.pipeline import Pipeline, model_folder
+from navytime.readers.inputs import MAX_CHARACTERS
 
 COMMAND = [sys.executable, "-m", "navytime.annotate"]
 # The command, made to wait for a signal once it has done five documents.
@@ -79,14 +79,14 @@ def contents(path):
 
 
 def test_a_document_that_breaks_the_model_is_named_and_the_rest_finish(run, news, monkeypatch):
-    predict = Model.predict
+    predict = Pipeline.predict
 
     def fragile(model, documents, **options):
         if any("Mill 7" in document.text for document in documents):
             raise RecursionError("too deep")
         return predict(model, documents, **options)
 
-    monkeypatch.setattr(Model, "predict", fragile)
+    monkeypatch.setattr(Pipeline, "predict", fragile)
     code, out, notes = run("news.jsonl --format json")
     assert (code, len(out.splitlines())) == (1, 10)
     assert "news.jsonl, line 8: cannot be annotated: RecursionError" in notes[1]
@@ -103,7 +103,7 @@ def test_a_text_over_the_limit_is_refused_unparsed(run, size, monkeypatch):
 
 def test_workers_give_the_same_bytes_and_their_parent_loads_no_model(run, news, monkeypatch):
     alone = run("news.jsonl --format csv")
-    monkeypatch.delattr(Model, "load")
+    monkeypatch.delattr(Pipeline, "load")
     assert run("news.jsonl --format csv --model default --jobs 2") == alone
 
 
@@ -149,9 +149,9 @@ def test_resume_neither_redoes_nor_duplicates(run, news, monkeypatch, output):
     with journal.open("a") as file:
         file.write('[null, "half a li')
 
-    predict, seen = Model.predict, []
+    predict, seen = Pipeline.predict, []
     monkeypatch.setattr(
-        Model,
+        Pipeline,
         "predict",
         lambda model, docs, **options: seen.extend(docs) or predict(model, docs, **options),
     )

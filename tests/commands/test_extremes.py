@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from navytime.formats.timeml_reader import read_timeml
+from navytime.readers.timeml import read_timeml
 
 OPENING, ENDING = "Prices fell on Monday. ", " They will rise tomorrow."
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from navytime.core.quadruple import Bounds, Quadruple
-from navytime.formats.tanchor import read_tanchor
+from navytime.core.tanchor import read_tanchor
 
 
 def bounds(earliest, latest):

@@ -4,10 +4,10 @@ import pytest
 
 from navytime.core.document import Link
 from navytime.core.errors import InputError
+from navytime.core.tanchor import read_tanchor
 from navytime.corpora import load_corpus
 from navytime.corpora.download import checksum, sources
 from navytime.corpora.overlays import OVERLAYS, overlaid
-from navytime.formats.tanchor import read_tanchor
 
 
 @pytest.fixture

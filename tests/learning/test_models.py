@@ -8,10 +8,10 @@ import pytest
 import navytime
 from navytime import InputError, UsageError, train
 from navytime.core.resources import shipped
-from navytime.experiments.scores import score
-from navytime.formats.timeml_writer import to_timeml
-from navytime.model import Model
+from navytime.pipeline import Pipeline
 from navytime.recipe import SHIPPED, read_recipe
+from navytime.scoring.scores import score
+from navytime.writers.timeml import to_timeml
 
 
 def contents(folder):
@@ -30,9 +30,9 @@ def test_training_is_repeatable_and_learns_its_corpus(recipe, sample, tmp_path):
 
 @pytest.mark.parametrize("recipe", SHIPPED)
 def test_a_loaded_model_agrees_with_the_fresh_one(recipe, sample, tmp_path):
-    model = Model(read_recipe(recipe)).fit(sample[:6])
+    model = Pipeline(read_recipe(recipe)).fit(sample[:6])
     model.save(tmp_path / "model", {})
-    assert Model.load(tmp_path / "model").predict(sample[6:]) == model.predict(sample[6:])
+    assert Pipeline.load(tmp_path / "model").predict(sample[6:]) == model.predict(sample[6:])
 
 
 @pytest.mark.parametrize("recipe", SHIPPED)
@@ -45,7 +45,7 @@ def test_shipped_models_come_from_the_shipped_recipes_and_parser(recipe, parser)
 
 @pytest.mark.parametrize("recipe", SHIPPED)
 def test_every_template_fires(recipe):
-    for classifier in Model.load(recipe).classifiers.values():
+    for classifier in Pipeline.load(recipe).classifiers.values():
         firsts = {name.partition("=")[0] for name in classifier.vocabulary_.names}
         assert {template.split()[0] for template in classifier.templates} <= firsts
 
@@ -55,7 +55,7 @@ def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
         (tmp_path / f"{document.id}.tml").write_text(to_timeml(document, anchors=False))
     assert train.main(["--corpus", str(tmp_path), "-o", str(tmp_path / "model")]) == 0
     assert "no labels for" in capsys.readouterr().err
-    own, base = Model.load(tmp_path / "model"), Model.load("default")
+    own, base = Pipeline.load(tmp_path / "model"), Pipeline.load("default")
     assert "anchors.rank_event" in own.inherited_
     assert "events.detect" not in own.inherited_
     np.testing.assert_array_equal(
@@ -64,18 +64,18 @@ def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
 
 
 def test_a_model_remembers_its_gold_and_silver_texts(sample):
-    model = Model(read_recipe("default")).fit(sample[:2], sample[2:4], stages=["events"])
+    model = Pipeline(read_recipe("default")).fit(sample[:2], sample[2:4], stages=["events"])
     assert model.training_texts_ == sorted(document.fingerprint for document in sample[:4])
 
 
 def test_a_single_document_is_enough_to_train(sample):
-    model = Model(read_recipe("default")).fit(sample[:1])
+    model = Pipeline(read_recipe("default")).fit(sample[:1])
     assert all(event.anchor for event in model.predict(sample[:1])[0].events)
 
 
 def test_documents_without_events_teach_nothing(sample):
     with pytest.raises(InputError, match="no events"):
-        Model(read_recipe("paper")).fit([replace(sample[0], events=(), links=())])
+        Pipeline(read_recipe("paper")).fit([replace(sample[0], events=(), links=())])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_documents_without_events_teach_nothing(sample):
 def test_a_wrong_recipe_says_what_is_valid(lines, message, tmp_path):
     (tmp_path / "mine.toml").write_text(f'extends = "paper"\n{lines}')
     with pytest.raises(UsageError, match=message):
-        Model(read_recipe(tmp_path / "mine.toml"))
+        Pipeline(read_recipe(tmp_path / "mine.toml"))
 
 
 def test_training_never_replaces_other_files(tmp_path):

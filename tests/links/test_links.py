@@ -11,10 +11,10 @@ from navytime.core.document import Anchor, Document, Event, Link, Time
 from navytime.core.ordering import Ordering
 from navytime.core.periods import period_of
 from navytime.core.relations import POINT_ORDER, inverse
-from navytime.formats.tanchor import read_tanchor
+from navytime.core.tanchor import read_tanchor
 from navytime.links.candidates import all_candidates, picked_by_rules
-from navytime.links.mentions import Mentions
-from navytime.links.story import Story
+from navytime.links.consistency import ConsistentLinks
+from navytime.tables.mentions import Mentions
 
 
 def story(times=(), **anchors):
@@ -23,7 +23,7 @@ def story(times=(), **anchors):
         for name, anchor in anchors.items()
     )
     times = tuple(Time(value, 0, 0, "", "DATE", value, *period_of(value)) for value in times)
-    return Story(Document("", dct=date(2024, 5, 9), events=events, times=times))
+    return ConsistentLinks(Document("", dct=date(2024, 5, 9), events=events, times=times))
 
 
 def accepted(own, *links):

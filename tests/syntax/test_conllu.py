@@ -102,7 +102,7 @@ def test_refusals_name_the_line_and_the_cause(text, message):
 
 
 def test_the_shipped_model_reads_it(annotator):
-    document, _ = annotator.model.predict(read_conllu(TREEBANK, "news"))
+    document, _ = annotator.pipeline.predict(read_conllu(TREEBANK, "news"))
     assert document.events[0].text == "fell"
     assert document.events[0].anchor.begin == (date(2024, 5, 6),) * 2
 
@@ -118,4 +118,4 @@ def test_an_unknown_parser_or_a_missing_extra_gets_one_line(monkeypatch):
 def test_the_extras_are_imported_only_when_asked_for():
     script = "import sys, navytime; navytime.load(model='paper')('It fell.'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"stanza", "navytime.anchors.lstm"} & set(loaded)
+    assert not {"stanza", "navytime.anchors.neural.lstm"} & set(loaded)

@@ -10,7 +10,7 @@ from thinc.api import get_current_ops
 from navytime.core.document import Document
 from navytime.core.parse import Parse
 from navytime.syntax.builtin import BuiltinParser
-from navytime.syntax.lexicon import Entry, look_up
+from navytime.syntax.lexicon import Lexeme, look_up
 from navytime.syntax.phrases import project
 from navytime.syntax.segmentation import MAX_SENTENCE
 
@@ -126,7 +126,7 @@ def test_lexicon():
     ]
     entries = look_up(words)
     assert [entry.lemma for entry in entries[:3]] == ["see", "saw", "sing"]
-    attack = Entry("attack", "attack.n.01", "noun.act", "activity.n.01", True, 4)
-    assert entries[3:] == [attack, Entry("zqé" * 20)]
+    attack = Lexeme("attack", "attack.n.01", "noun.act", "activity.n.01", True, 4)
+    assert entries[3:] == [attack, Lexeme("zqé" * 20)]
     assert look_up([("giraffe", "NN")])[0].event_share == 0
     assert not look_up([("giraffe", "NN")])[0].is_event

@@ -1,0 +1,1 @@
+"""Cheng and Miyao's attention LSTM. Needs the extra `neural`."""

@@ -1,0 +1,1 @@
+"""The engine's strategy of scoring whole candidate quadruples."""

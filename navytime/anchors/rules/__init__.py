@@ -1,0 +1,1 @@
+"""What a sentence says outright about an event's date."""

@@ -1,0 +1,1 @@
+"""Scores of any system's output against a gold corpus."""

@@ -1,0 +1,1 @@
+"""Tokens, mentions and pairs: the rows and attributes that templates name."""

@@ -1,0 +1,287 @@
+"""The events and times of a batch of documents, as one table."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import chain, count
+
+import numpy as np
+
+from navytime.core.document import DCT_ID, Document, Event, Time
+from navytime.core.parse import Indices
+from navytime.core.periods import Period
+from navytime.core.relations import relate
+from navytime.core.stage import Request
+from navytime.learning.columns import NOTHING, Column
+from navytime.learning.tables import Table, Values, attribute, step
+from navytime.syntax import trees
+from navytime.tables.cues import StatusReader
+from navytime.tables.tokens import Tokens, tokens_of
+
+# The row that stands for the creation time, which is not in the text.
+CREATION = -1
+_WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+SIGNALS = set(
+    "in on at by for from to since until till through during before after between and of within "
+    "over throughout than following ended ending - ,".split()
+)
+_NINES = str.maketrans("012345678", "9" * 9)
+
+
+class Mentions(Table):
+    """Rows are in text order. A mention also has the attributes of its head token."""
+
+    implied_step = "token"
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self.tokens = tokens_of(documents)
+        own = [document.mentions for document in documents]
+        self.items = list(chain.from_iterable(own))
+        self.owners = np.repeat(np.arange(len(documents)), list(map(len, own)))
+        rows = count()
+        self.rows_by_id = [
+            {DCT_ID: CREATION} | {item.id: next(rows) for item in items} for items in own
+        ]
+        self.firsts, self.lasts, self.heads = self.tokens.locate(own)
+        self.sentences = self.tokens.sentences[self.heads]
+        self.is_event = np.array([isinstance(item, Event) for item in self.items], dtype=bool)
+        self.events, self.times = np.flatnonzero(self.is_event), np.flatnonzero(~self.is_event)
+        # The last id answers to the row CREATION.
+        self.ids = [*(item.id for item in self.items), DCT_ID]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def periods(self) -> list[Period | None]:
+        return [item.period if isinstance(item, Time) else None for item in self.items]
+
+    @cached_property
+    def phrase_chains(self) -> list[list[int]]:
+        """For each mention, the phrases above its head, the innermost first."""
+        return trees.chains(self.tokens.phrase_parents, self.tokens.token_parents[self.heads])
+
+    @cached_property
+    def head_chains(self) -> list[list[int]]:
+        """For each mention, its head token and the tokens above that."""
+        return trees.chains(self.tokens.heads, self.heads)
+
+    @cached_property
+    def main_events(self) -> Indices:
+        """Each sentence's event under the highest VP, or else its highest event."""
+        tokens, sentences = self.tokens, self.sentences[self.events]
+        is_vp = np.array([*tokens.phrase_labels, ""], dtype=object) == "VP"
+        phrases = tokens.token_parents[self.heads[self.events]]
+        # Auxiliaries stack VPs without making a clause any lower.
+        depths = trees.totals(tokens.phrase_parents, 1 - is_vp[:-1])[phrases]
+        order = np.lexsort([depths, ~is_vp[phrases], sentences])
+        return self.events[order[np.unique(sentences[order], return_index=True)[1]]]
+
+    @cached_property
+    def events_by_token(self) -> Indices:
+        """The event's row at each token, or -1; and -1 at the token -1."""
+        rows = np.full(len(self.tokens) + 1, -1)
+        rows[self.heads[self.events]] = self.events
+        return rows
+
+    @cached_property
+    def verbs_before(self) -> Indices:
+        """For each time, the event whose verb it follows, as in "said (on) Friday"; else -1."""
+        previous = np.append(self.tokens.shifted(-1), -1)
+        tokens = previous[self.firsts]
+        is_on = self.tokens.among("word", ["on"]) & self.tokens.has("tag", "IN")
+        tokens = np.where(is_on[tokens], previous[tokens], tokens)
+        follows = self.tokens.has("tag", "VBD", "VBZ")[tokens] & ~self.is_event
+        return np.where(follows, self.events_by_token[tokens], -1)
+
+    @cached_property
+    def hosts(self) -> Indices:
+        """For each mention, the nearest event above it in the dependency tree, or -1.
+
+        Parsers often give the "Friday" of "said Friday it would close" to the wrong verb.
+        """
+        rows = self.events_by_token
+        above = rows[self.tokens.nearest_above(rows[:-1] >= 0)[self.heads]]
+        is_weekday = self.tokens.among("word", _WEEKDAYS)[self.lasts]
+        return np.where(is_weekday & (self.verbs_before >= 0), self.verbs_before, above)
+
+    @cached_property
+    def own_times(self) -> Indices:
+        """For each event, a dated time that it hosts, or -1."""
+        times = np.full(len(self) + 1, -1)
+        times[self.hosts[self.dated[::-1]]] = self.dated[::-1]
+        return times[:-1]
+
+    @cached_property
+    def dated(self) -> Indices:
+        """The rows of the times that the calendar can place."""
+        return np.flatnonzero([period is not None for period in self.periods])
+
+    @cached_property
+    def days(self) -> Indices:
+        """For each row, the creation day and the first and last day, as ordinals; 0 is unknown."""
+        days = np.zeros((len(self), 3), dtype=np.intp)
+        creation = [doc.dct.toordinal() if doc.dct else 0 for doc in self.documents]
+        days[:, 0] = np.array(creation, dtype=np.intp)[self.owners]
+        for row, period in enumerate(self.periods):
+            if period:
+                days[row, 1:] = period.first.toordinal(), period.last.toordinal()
+        return days
+
+    @cached_property
+    def period_ids(self) -> Indices:
+        """A number for each row, shared by the times of a document that cover the same days."""
+        return Column.of(zip(self.owners.tolist(), *self.days[:, 1:].T.tolist(), strict=True)).codes
+
+    @cached_property
+    def signals(self) -> list[str]:
+        """The word before each mention if it can relate it in time, else its tag's initial."""
+        words, tags = self.tokens.lower, self.tokens.tags
+        return [
+            "^" if token < 0 else words[token] if words[token] in SIGNALS else tags[token][0]
+            for token in self.tokens.shifted(-1)[self.firsts].tolist()
+        ]
+
+    def _field(self, name: str) -> list[str]:
+        return [getattr(item, name, NOTHING) for item in self.items]
+
+    @step(Tokens)
+    def token(self) -> tuple[Table, Indices]:
+        return self.tokens, self.heads
+
+    @step(Tokens)
+    def first_token(self) -> tuple[Table, Indices]:
+        return self.tokens, self.firsts
+
+    @step(Tokens)
+    def last_token(self) -> tuple[Table, Indices]:
+        return self.tokens, self.lasts
+
+    @step()
+    def host(self) -> tuple[Table, Indices]:
+        """The nearest event above the mention."""
+        return self, self.hosts
+
+    @step()
+    def own_time(self) -> tuple[Table, Indices]:
+        """A dated time that hangs from this event."""
+        return self, self.own_times
+
+    @step()
+    def main_event(self) -> tuple[Table, Indices]:
+        """The main event of the mention's sentence."""
+        rows = np.append(self.main_events, -1)
+        found = rows[self.sentences[self.main_events].searchsorted(self.sentences)]
+        return self, np.where(self.sentences[found] == self.sentences, found, -1)
+
+    @step()
+    def last_time(self) -> tuple[Table, Indices]:
+        """The latest dated time before the mention, in its document."""
+        found = np.append(self.dated, -1)[self.dated.searchsorted(np.arange(len(self))) - 1]
+        return self, np.where(self.owners[found] == self.owners, found, -1)
+
+    @step()
+    def first_time(self) -> tuple[Table, Indices]:
+        """The document's first dated time."""
+        found = np.append(self.dated, -1)[self.owners[self.dated].searchsorted(self.owners)]
+        return self, np.where(self.owners[found] == self.owners, found, -1)
+
+    @attribute
+    def status(self) -> Values:
+        reader = cache(lambda: StatusReader(self.tokens))
+        return [
+            item.status or reader().status(head).name if isinstance(item, Event) else NOTHING
+            for item, head in zip(self.items, self.heads.tolist(), strict=True)
+        ]
+
+    @attribute
+    def is_main(self) -> Values:
+        return np.isin(np.arange(len(self)), self.main_events)
+
+    @attribute
+    def position(self) -> Values:
+        """How far into the document the sentence is."""
+        first = self.tokens.sentences[np.array(self.tokens.offsets)[self.owners]]
+        return np.asarray(np.digitize(self.sentences - first, [1, 2, 4, 8, 16]))
+
+    @attribute
+    def signal(self) -> Values:
+        """The word before the mention, such as `since`."""
+        return self.signals
+
+    @attribute
+    def value_shape(self) -> Values:
+        """A time's value without its digits, such as `9999-Q9`."""
+        return [value.translate(_NINES) for value in self._field("value")]
+
+    @attribute
+    def length(self) -> Values:
+        """About how many days a time lasts."""
+        _, first, last = self.days.T
+        return np.where(first > 0, np.digitize(last - first, [1, 7, 31, 100, 366]), -1)
+
+    @attribute
+    def age(self) -> Values:
+        """About how long before (negative) or after the creation day a time lies."""
+        dct, first, last = self.days.T
+        gaps = np.maximum(first - dct, 0) + np.minimum(last - dct, 0)
+        ages = np.sign(gaps) * np.digitize(np.abs(gaps), [1, 2, 8, 32, 366, 3000])
+        return np.where((first > 0) & (dct > 0), ages, 9)
+
+    @attribute
+    def repeats(self) -> Values:
+        """How often the document mentions this period."""
+        counts = np.bincount(self.period_ids)[self.period_ids] * (self.days[:, 1] > 0)
+        return np.digitize(counts, [1, 2, 3, 5])
+
+    @attribute
+    def tense(self) -> Values:
+        return self._field("tense")
+
+    @attribute
+    def aspect(self) -> Values:
+        return self._field("aspect")
+
+    @attribute
+    def event_class(self) -> Values:
+        return self._field("event_class")
+
+    @attribute
+    def time_type(self) -> Values:
+        return self._field("type")
+
+    @attribute
+    def phrase(self) -> Values:
+        """All the mention's words."""
+        spans = zip(self.firsts.tolist(), self.lasts.tolist(), strict=True)
+        return [" ".join(self.tokens.lower[first : last + 1]) for first, last in spans]
+
+    @attribute
+    def is_weekday(self) -> Values:
+        return [phrase in _WEEKDAYS for phrase in self.column("phrase").tolist()]
+
+    @attribute
+    def ends_sentence(self) -> Values:
+        following = self.tokens.shifted(1)[self.lasts].tolist()
+        return [token < 0 or self.tokens.tags[token] == "." for token in following]
+
+    @attribute
+    def nearby_words(self) -> Values:
+        """The two words on either side, as a bag."""
+        nearby = np.stack([self.tokens.shifted(n)[self.heads] for n in (-2, -1, 1, 2)], axis=1)
+        words = self.tokens.column("word").take(nearby.ravel())
+        return Column(words.values, words.keys, words.codes, np.arange(len(self) + 1) * 4)
+
+    @attribute
+    def to_dct(self) -> Values:
+        """How a time lies to the creation day."""
+        days = [self.documents[owner].dct for owner in self.owners.tolist()]
+        return [
+            relate(period, Period(day, day)) if period and day else NOTHING
+            for period, day in zip(self.periods, days, strict=True)
+        ]
+
+
+def mentions_of(documents: Sequence[Document], request: Request) -> Mentions:
+    """The mention table that the stages of one request share."""
+    return request.once("mentions", lambda: Mentions(documents))
