@@ -33,6 +33,8 @@ class Anchor:
     evidence: tuple[str, ...] = ()
     # On request: what decided it, with the weight of each.
     reasons: tuple[tuple[str, float], ...] = ()
+    # The most probable range of the begin, where the model weighs several. It may be tighter.
+    likely: Bounds | None = field(default=None, compare=False)
 
     @property
     def quadruple(self) -> Quadruple:
@@ -62,6 +64,10 @@ class Event:
     object: str | None = None
     # The span of its sentence.
     sentence: tuple[int, int] | None = None
+    # Whether the fact belongs in a chronology. A model that cannot tell keeps every event.
+    key: bool = True
+    # The clock time that dates it, such as "14:10".
+    time: str | None = None
     # The id that TimeML links and some corpora use for this event.
     instance: str | None = field(default=None, compare=False, repr=False)
 
@@ -135,7 +141,7 @@ class Document:
         """A copy whose events have these anchors."""
         pairs = zip(self.events, anchors, strict=True)
         # Twice as fast as `replace`.
-        events = starmap(Event, ((*_before(own), new, *_after(own)) for own, new in pairs))
+        events = starmap(Event, ((*_before(old), new, *_after(old)) for old, new in pairs))
         return replace(self, events=tuple(events))
 
     @property

@@ -75,12 +75,15 @@ def _event_record(event: Event) -> Record:
         "subject": event.subject,
         "predicate": event.predicate,
         "object": event.object,
+        "key": event.key,
+        "time": event.time,
         "sentence": event.sentence and list(event.sentence),
         "confidence": rounded(event.confidence),
         "anchor": anchor
         and {
             "begin": [_iso(day) for day in anchor.begin],
             "end": [_iso(day) for day in anchor.end],
+            "likely": [_iso(day) for day in anchor.likely or anchor.begin],
             "label": write_tanchor(anchor.quadruple),
             "to_dct": anchor.to_dct,
             "basis": anchor.basis,

@@ -84,6 +84,8 @@ def _event(fields: _Fields, text: str) -> Event:
         **fields.labels(*_EVENT_LABELS),
         sentence=fields.read("sentence", sentence, "[start, end] within the text"),
         confidence=fields.confidence(),
+        key=bool(fields.values.get("key", True)),
+        **fields.labels("time"),
         anchor=None if anchor is None else _anchor(_Fields(anchor, f"{fields.place}.anchor")),
     )
 
@@ -98,6 +100,7 @@ def _anchor(fields: _Fields) -> Anchor:
         fields.confidence(),
         fields.read("evidence", lambda ids: tuple(map(_string, _list(ids))), "a list of ids"),
         fields.read("reasons", _reasons, "an object of weights"),
+        fields.read("likely", _bounds, days) if "likely" in fields.values else None,
     )
 
 
