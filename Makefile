@@ -37,6 +37,7 @@ lint: $(READY)
 
 train: $(READY)
 	$(PY) -m navytime.train --recipe paper --parser $(PARSER) -o models/paper
+	$(PY) -m navytime.train --recipe tempeval --parser $(PARSER) -o models/tempeval
 	$(PY) -m navytime.train --recipe default --parser $(PARSER) -o models/default
 
 # Run `make train` afterwards: the classifiers learn from the parser's output.

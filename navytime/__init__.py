@@ -36,7 +36,7 @@ _MODULES = {"Annotator": "annotator", "Columns": "readers.records"}
 
 
 def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any) -> "Annotator":
-    """An annotator with the model `default`, `paper`, or one in a folder.
+    """An annotator with the model `default`, `tempeval`, `paper`, or one in a folder.
 
     Further keywords go to the time tagger: `rules`, `day_first` and `fiscal_year_start`.
     """

@@ -101,7 +101,7 @@ def _words(text: str) -> list[str]:
 
 
 def _model(add: Add) -> None:
-    add("--model", help="default, paper, or a folder")
+    add("--model", help="default, tempeval, paper, or a folder")
     add("--parser", help="builtin (the default), stanza, or stanza:FOLDER")
     add("--anchors-from", choices=["links", "sr", "both"], help="the evidence for event dates")
     add("--only", choices=["times"], help="stop after the time expressions")

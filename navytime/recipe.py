@@ -18,7 +18,7 @@ from navytime.learning.templates import parts
 Recipe = dict[str, Any]
 
 # The recipes that ship trained, and all that have a name.
-SHIPPED = ("default", "paper")
+SHIPPED = ("default", "tempeval", "paper")
 NEURAL = "attention-lstm"
 RECIPES = (*SHIPPED, NEURAL)
 NEURAL_EXTRA = "the attention LSTM needs an extra: pip install '.[neural]' in a clone"

@@ -12,7 +12,9 @@ from navytime.cli.options import add_parser_option, add_vectors_option
 def arguments() -> Arguments:
     parser = Arguments(prog="navytime train", description=__doc__)
     parser.add_argument(
-        "--recipe", default="default", help="default, paper, attention-lstm, or a TOML file"
+        "--recipe",
+        default="default",
+        help="a shipped recipe such as paper, or a TOML file",
     )
     parser.add_argument(
         "--corpus",

@@ -45,7 +45,7 @@ def infer_in_turn(document: Document, evidence: Iterable[Evidence], explain: boo
     sentences = {m.id: parse.sentences[parse.tokens_of(m.start, m.end)[0]] for m in mentions}
 
     def anchor(event: str) -> Anchor:
-        beliefs = {time: sum(own[1:], own[0]) / len(own) for time, own in pooled[event].items()}
+        beliefs = {time: sum(srs[1:], srs[0]) / len(srs) for time, srs in pooled[event].items()}
         creation = beliefs.pop(DCT_ID, None)
         distances = sorted(
             (abs(sentences[time] - sentences[event]), abs(starts[time] - starts[event]), time)

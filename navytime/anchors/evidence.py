@@ -63,8 +63,8 @@ def as_evidence(testimonies: Iterable[Testimony]) -> Iterator[tuple[int, Evidenc
     """Evidence for each pair, after the index of its document."""
     for pairs, probabilities, source in testimonies:
         ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
-        for owner, (event, time), own in zip(owners, pairs.rows, probabilities, strict=True):
-            yield owner, Evidence(ids[event], ids[time], own, source)
+        for owner, (event, time), srs in zip(owners, pairs.rows, probabilities, strict=True):
+            yield owner, Evidence(ids[event], ids[time], srs, source)
 
 
 def link_testimony(proposals: Proposals) -> Testimony:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -41,10 +41,15 @@ class Parse:
     def __len__(self) -> int:
         return len(self.words)
 
+    def token_spans(self, starts: ArrayLike, ends: ArrayLike) -> tuple[Indices, Indices]:
+        """The first and last token that each character span touches, or else the nearest one."""
+        firsts = np.searchsorted(self.ends[:-1], starts, side="right")
+        return np.asarray(firsts), np.maximum(np.searchsorted(self.starts, ends) - 1, firsts)
+
     def tokens_of(self, start: int, end: int) -> range:
-        """The tokens that a character span touches, or else the nearest one."""
-        first = min(int(self.ends.searchsorted(start, side="right")), len(self) - 1)
-        return range(first, max(int(self.starts.searchsorted(end)), first + 1))
+        """The tokens of one span."""
+        first, last = self.token_spans(start, end)
+        return range(first, last + 1)
 
     def head_of(self, tokens: range) -> int:
         """The last of `tokens` whose head lies outside them."""

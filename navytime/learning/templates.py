@@ -47,7 +47,7 @@ def _mix(keys: Keys, values: Keys) -> Keys:
 
 
 def _seeds(templates: Iterable[str]) -> Keys:
-    return np.array([xxh3_64_intdigest(own.encode()) for own in templates], dtype=np.uint64)
+    return np.array([xxh3_64_intdigest(name.encode()) for name in templates], dtype=np.uint64)
 
 
 def _fire(template: str, table: Table) -> _Firings:
@@ -150,13 +150,13 @@ class Vocabulary:
 
     def _find(self, keys: Keys) -> tuple[Indices, NDArray[np.bool_]]:
         """Each key's column, and whether it has one. Several times faster than a binary search."""
-        shift, starts, own = self._buckets
+        shift, starts, known = self._buckets
         columns = starts.take((keys >> shift).view(np.int64))
-        found = own.take(columns)
+        found = known.take(columns)
         further = np.flatnonzero(found < keys)
         while len(further):
             columns[further] += 1
-            found[further] = own.take(columns[further])
+            found[further] = known.take(columns[further])
             further = further[found[further] < keys[further]]
         return columns.clip(max=len(self.keys) - 1), found == keys
 

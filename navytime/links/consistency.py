@@ -24,11 +24,11 @@ _HOURS = {"MO": (0, 12), "MI": (11, 14), "AF": (12, 18), "EV": (17, 22), "NI": (
 def _steps(order: Order) -> list[tuple[int, int, int]]:
     """The fewest constraints that put X's points (0, 1) and Y's (2, 3) in `order`."""
     steps = []
-    for (own, other), sign in zip(product((0, 1), (2, 3)), order, strict=True):
+    for (x_point, y_point), sign in zip(product((0, 1), (2, 3)), order, strict=True):
         if sign != AFTER:
-            steps.append((own, other, int(sign == BEFORE)))
+            steps.append((x_point, y_point, int(sign == BEFORE)))
         if sign != BEFORE:
-            steps.append((other, own, int(sign == AFTER)))
+            steps.append((y_point, x_point, int(sign == AFTER)))
     stated = {(first, second) for first, second, _ in steps}
     # A start precedes its end, so what precedes a start, or follows an end, needs no more.
     return [

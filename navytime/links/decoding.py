@@ -44,8 +44,8 @@ def choose_consistent(
 ) -> list[Document]:
     """The most probable links first, skipping each that the story so far rules out."""
     pairs, (labels, probabilities) = proposals.pairs, proposals.relations
-    # A link is wrong if one of its events is. The last row is the creation time's.
-    found = np.array([*(getattr(item, "confidence", 1) for item in pairs.mentions.items), 1])
+    # A link is wrong if one of its events is.
+    found = np.array([getattr(item, "confidence", 1) for item in pairs.mentions.items])
     linked = proposals.linked * found[pairs.sources] * found[pairs.targets]
     confidences = probabilities * linked[:, None]
     rows, columns = np.nonzero((confidences >= threshold) & (confidences > 0))
@@ -70,10 +70,10 @@ def _with_links(
 ) -> list[Document]:
     ids, owners = pairs.mentions.ids, pairs.mentions.owners.tolist()
     links: list[list[Link]] = [[] for _ in documents]
-    for row, relation, confidence in sorted(chosen, key=lambda own: pairs.rows[own[0]]):
+    for row, relation, confidence in sorted(chosen, key=lambda link: pairs.rows[link[0]]):
         source, target = pairs.rows[row]
         links[owners[source]].append(Link(ids[source], ids[target], relation, rounded(confidence)))
-    return [replace(doc, links=tuple(own)) for doc, own in zip(documents, links, strict=True)]
+    return [replace(doc, links=tuple(found)) for doc, found in zip(documents, links, strict=True)]
 
 
 def with_same_times(document: Document, confidence: float) -> Document:
@@ -110,7 +110,11 @@ def relabel(
                 )
             else:
                 options.append(times.options(link))
-        picks = _consistent_picks(document, options) if consistent else [own[0] for own in options]
+        picks = (
+            _consistent_picks(document, options)
+            if consistent
+            else [ranked[0] for ranked in options]
+        )
         links = (
             Link(link.source, link.target, relation, rounded(probability))
             for link, (probability, relation) in zip(document.links, picks, strict=True)
@@ -125,12 +129,14 @@ def _consistent_picks(
     """Best first. A pair that no relation fits, as when two times overlap, keeps its best."""
     story, picks = ConsistentLinks(document), {}
     last_resorts = [(0.0, relation) for relation in POINT_ORDER]
-    ranked = [(option, index) for index, own in enumerate(options) for option in own + last_resorts]
+    ranked = [
+        (option, index) for index, listed in enumerate(options) for option in listed + last_resorts
+    ]
     for option, index in sorted(ranked, key=lambda entry: -entry[0][0]):
         link = document.links[index]
         if index not in picks and story.add(link.source, option[1], link.target):
             picks[index] = option
-    return [picks.get(index, own[0]) for index, own in enumerate(options)]
+    return [picks.get(index, listed[0]) for index, listed in enumerate(options)]
 
 
 class _TimeRelations:

@@ -85,7 +85,7 @@ def _event(fields: _Fields, text: str) -> Event:
         sentence=fields.read("sentence", sentence, "[start, end] within the text"),
         confidence=fields.confidence(),
         key=bool(fields.values.get("key", True)),
-        **fields.labels("time"),
+        time=fields.labels("time")["time"],
         anchor=None if anchor is None else _anchor(_Fields(anchor, f"{fields.place}.anchor")),
     )
 

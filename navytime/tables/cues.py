@@ -64,6 +64,7 @@ class StatusReader:
 
     def __init__(self, tokens: Tokens) -> None:
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
+        self.tokens = tokens
         self.lemmas = tokens.column("lemma").tolist()
         self.heads = tokens.head_list
         self._by_head, self._offsets = (part.tolist() for part in tokens.by_head)
@@ -87,7 +88,7 @@ class StatusReader:
     def status(self, token: int) -> Status:
         if cue := self._negator(token):
             return Status("negated", cue)
-        status = self._own(token) or self._inherited(token) or Status()
+        status = self._modifier(token) or self._inherited(token) or Status()
         # A simple past is not a plan, whatever the parser has hung on it.
         is_past = self.tags[token] == "VBD" and status.cue in _FUTURE
         return Status() if is_past else status
@@ -106,10 +107,10 @@ class StatusReader:
         return None
 
     def _negates(self, negator: int) -> bool:
-        following = self.words[negator + 1 : negator + 2]
-        return _NOT_NEGATED.isdisjoint(following) and self.relations[negator] not in _QUOTED
+        following = self.tokens.word_beside(negator, 1)
+        return following not in _NOT_NEGATED and self.relations[negator] not in _QUOTED
 
-    def _own(self, token: int) -> Status | None:
+    def _modifier(self, token: int) -> Status | None:
         for dependent in self.dependents(token) if token in self._modified else ():
             word = self.words[dependent]
             if word == "?":
@@ -162,8 +163,8 @@ class StatusReader:
         has_subject = any(self.relations[d].startswith("nsubj") for d in self.dependents(token))
         if has_subject and self.heads[head] < 0:
             return None
-        own = self._own(head)
-        return own if own and own.name != "planned" else self._inherited(head)
+        shared = self._modifier(head)
+        return shared if shared and shared.name != "planned" else self._inherited(head)
 
     def _is_finite(self, token: int) -> bool:
         return self.tags[token] in ("VBD", "VBZ", "VBP") or token in self._with_tensed_helper

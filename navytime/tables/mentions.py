@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import chain, count
+from itertools import chain
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from navytime.tables.tokens import Tokens, tokens_of
 
 # The row that stands for the creation time, which is not in the text.
 CREATION = -1
+_BLANK = Time(DCT_ID, 0, 0, "", NOTHING, NOTHING)
 _WEEKDAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 SIGNALS = set(
     "in on at by for from to since until till through during before after between and of within "
@@ -28,26 +29,35 @@ _NINES = str.maketrans("012345678", "9" * 9)
 
 
 class Mentions(Table):
-    """Rows are in text order. A mention also has the attributes of its head token."""
+    """Rows are in text order. A mention also has the attributes of its head token.
+
+    The last row, `CREATION`, is blank and belongs to no document, so -1 never reads one.
+    """
 
     implied_step = "token"
 
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
         self.tokens = tokens_of(documents)
-        own = [document.mentions for document in documents]
-        self.items = list(chain.from_iterable(own))
-        self.owners = np.repeat(np.arange(len(documents)), list(map(len, own)))
-        rows = count()
-        self.rows_by_id = [
-            {DCT_ID: CREATION} | {item.id: next(rows) for item in items} for items in own
-        ]
-        self.firsts, self.lasts, self.heads = self.tokens.locate(own)
+        by_document = [document.mentions for document in documents]
+        self.items = [*chain.from_iterable(by_document), _BLANK]
+        self.ids = [item.id for item in self.items]
+        self.owners = np.repeat(np.arange(len(documents) + 1), [*map(len, by_document), 1])
+        blank_token = len(self.tokens) - 1
+        self.firsts, self.lasts, self.heads = (
+            np.append(tokens, blank_token) for tokens in self.tokens.locate(by_document)
+        )
         self.sentences = self.tokens.sentences[self.heads]
         self.is_event = np.array([isinstance(item, Event) for item in self.items], dtype=bool)
-        self.events, self.times = np.flatnonzero(self.is_event), np.flatnonzero(~self.is_event)
-        # The last id answers to the row CREATION.
-        self.ids = [*(item.id for item in self.items), DCT_ID]
+        self.events, self.times = np.flatnonzero(self.is_event), np.flatnonzero(~self.is_event[:-1])
+
+    @cached_property
+    def rows_by_id(self) -> list[dict[str, int]]:
+        """For each document, the row of each of its ids."""
+        rows = [{DCT_ID: CREATION} for _ in self.documents]
+        for row, owner in enumerate(self.owners[:-1].tolist()):
+            rows[owner][self.ids[row]] = row
+        return rows
 
     def __len__(self) -> int:
         return len(self.items)
@@ -122,7 +132,7 @@ class Mentions(Table):
         """For each row, the creation day and the first and last day, as ordinals; 0 is unknown."""
         days = np.zeros((len(self), 3), dtype=np.intp)
         creation = [doc.dct.toordinal() if doc.dct else 0 for doc in self.documents]
-        days[:, 0] = np.array(creation, dtype=np.intp)[self.owners]
+        days[:, 0] = np.array([*creation, 0], dtype=np.intp)[self.owners]
         for row, period in enumerate(self.periods):
             if period:
                 days[row, 1:] = period.first.toordinal(), period.last.toordinal()
@@ -147,14 +157,17 @@ class Mentions(Table):
 
     @step(Tokens)
     def token(self) -> tuple[Table, Indices]:
+        """The mention's head."""
         return self.tokens, self.heads
 
     @step(Tokens)
     def first_token(self) -> tuple[Table, Indices]:
+        """The token that the mention begins with."""
         return self.tokens, self.firsts
 
     @step(Tokens)
     def last_token(self) -> tuple[Table, Indices]:
+        """The token that the mention ends with."""
         return self.tokens, self.lasts
 
     @step()
@@ -188,6 +201,7 @@ class Mentions(Table):
 
     @attribute
     def status(self) -> Values:
+        """An event's own status, or else the one that the cues around it give."""
         reader = cache(lambda: StatusReader(self.tokens))
         return [
             item.status or reader().status(head).name if isinstance(item, Event) else NOTHING
@@ -196,6 +210,7 @@ class Mentions(Table):
 
     @attribute
     def is_main(self) -> Values:
+        """Whether it is its sentence's main event."""
         return np.isin(np.arange(len(self)), self.main_events)
 
     @attribute
@@ -236,18 +251,22 @@ class Mentions(Table):
 
     @attribute
     def tense(self) -> Values:
+        """An event's TimeML tense."""
         return self._field("tense")
 
     @attribute
     def aspect(self) -> Values:
+        """An event's TimeML aspect."""
         return self._field("aspect")
 
     @attribute
     def event_class(self) -> Values:
+        """An event's TimeML class, such as `REPORTING`."""
         return self._field("event_class")
 
     @attribute
     def time_type(self) -> Values:
+        """`DATE`, `TIME`, `DURATION` or `SET`."""
         return self._field("type")
 
     @attribute
@@ -258,10 +277,12 @@ class Mentions(Table):
 
     @attribute
     def is_weekday(self) -> Values:
+        """Whether it is a weekday's name and no more."""
         return [phrase in _WEEKDAYS for phrase in self.column("phrase").tolist()]
 
     @attribute
     def ends_sentence(self) -> Values:
+        """Whether nothing but a full stop follows it."""
         following = self.tokens.shifted(1)[self.lasts].tolist()
         return [token < 0 or self.tokens.tags[token] == "." for token in following]
 
@@ -275,10 +296,10 @@ class Mentions(Table):
     @attribute
     def to_dct(self) -> Values:
         """How a time lies to the creation day."""
-        days = [self.documents[owner].dct for owner in self.owners.tolist()]
+        days = [document.dct for document in self.documents]
         return [
-            relate(period, Period(day, day)) if period and day else NOTHING
-            for period, day in zip(self.periods, days, strict=True)
+            relate(period, Period(day, day)) if period and (day := days[owner]) else NOTHING
+            for period, owner in zip(self.periods, self.owners.tolist(), strict=True)
         ]
 
 

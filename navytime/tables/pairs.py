@@ -99,14 +99,17 @@ class Pairs(Table):
 
     @step(Mentions)
     def source(self) -> tuple[Table, Indices]:
+        """The event."""
         return self.mentions, self.sources
 
     @step(Mentions)
     def target(self) -> tuple[Table, Indices]:
+        """The other mention. The creation time has no attributes."""
         return self.mentions, self.targets
 
     @attribute
     def kind(self) -> Values:
+        """One of `KINDS`."""
         return Column.of(KINDS).take(self.kinds)
 
     @attribute
@@ -116,10 +119,12 @@ class Pairs(Table):
 
     @attribute
     def sentence_distance(self) -> Values:
+        """How many sentences on the target is, from -3 to 3."""
         return self.sentence_gaps.clip(-3, 3)
 
     @attribute
     def event_between(self) -> Values:
+        """Whether another event stands between the two."""
         seen = np.cumsum(self.mentions.is_event)
         left, right = np.sort([self.sources, self.targets], axis=0)
         return np.asarray(seen[left] < seen[right - 1])
@@ -137,7 +142,7 @@ class Pairs(Table):
         starts, stops = self.mentions.lasts + 1, self.mentions.firsts
         words = self.mentions.tokens.lower
         return self._where(
-            stops[right] - starts[left] <= 3,
+            (stops[right] - starts[left] <= 3) & (self.targets != CREATION),
             lambda *pair: " ".join(words[starts[min(pair)] : stops[max(pair)]]),
         )
 
@@ -147,10 +152,12 @@ class Pairs(Table):
 
     @attribute
     def same_lemma(self) -> Values:
+        """Whether the two have one dictionary form."""
         return self._same("lemma", self.sources, self.targets)
 
     @attribute
     def same_subject(self) -> Values:
+        """Whether their subjects have one dictionary form."""
         return self._same("subject.lemma", self.sources, self.targets)
 
     @attribute
@@ -189,7 +196,7 @@ class Pairs(Table):
         tokens, (heads, places) = self.mentions.tokens, self._within
         up, down = self._head_forks[:, :, None]
         steps, rows = np.arange(LONGEST_PATH), np.arange(len(up))[:, None]
-        rising, falling = (trees.ancestors(tokens.heads, own, LONGEST_PATH) for own in heads)
+        rising, falling = (trees.ancestors(tokens.heads, side, LONGEST_PATH) for side in heads)
         path = np.where(steps < up, rising, falling[rows, (up + down - 1 - steps) % LONGEST_PATH])
         path[(steps >= up + down) | (up + down > LONGEST_PATH)] = -1
 
@@ -222,6 +229,7 @@ class Pairs(Table):
 
     @attribute
     def dependency_path(self) -> Values:
+        """The relations from the source up to the lowest common head, and down to the target."""
         chains, relations = self.mentions.head_chains, self.mentions.tokens.relations
 
         def describe(source: int, target: int, up: int, down: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, repeat
+from itertools import chain
 from operator import attrgetter
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from navytime.core.document import Document, Event, Time
 from navytime.core.parse import Indices, Parse
-from navytime.learning.columns import Column, distinct, expand
+from navytime.learning.columns import NOTHING, Column, distinct, expand
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax import trees
 from navytime.syntax.lexicon import Lexeme, look_up
@@ -20,31 +20,45 @@ Mask = NDArray[np.bool_]
 SENTENCE_GAP = 1000
 
 
-def _join(arrays: Iterable[Indices], offsets: Iterable[int]) -> Indices:
-    """Concatenate index arrays, shifting each by its offset; -1 stays -1."""
-    shifted = [np.where(a < 0, -1, a + offset) for a, offset in zip(arrays, offsets, strict=False)]
-    return np.concatenate([np.empty(0, np.intp), *shifted])
+_NOWHERE = np.array([-1])
+
+
+def _join(arrays: Iterable[Indices], offsets: Sequence[int] | None = None) -> Indices:
+    """The documents' arrays, with -1 for each blank token. Indices move up by `offsets`."""
+    arrays = list(arrays)
+    joined = np.concatenate([*(part for array in arrays for part in (array, _NOWHERE)), _NOWHERE])
+    if offsets is None:
+        return joined
+    shifts = np.repeat(offsets, [*(len(array) + 1 for array in arrays), 1])
+    return np.where(joined < 0, -1, joined + shifts)
+
+
+def _join_labels(lists: Iterable[list[str]]) -> list[str]:
+    return [*chain.from_iterable(part for labels in lists for part in (labels, [NOTHING])), NOTHING]
 
 
 class Tokens(Table):
     """Tokens, sentences and phrases are numbered through the whole batch.
 
-    Document d owns the tokens from `offsets[d]` to `offsets[d + 1]`. Sentence numbers skip
-    between documents, so that a sentence's neighbours are never in another document.
+    Document d's tokens begin at `offsets[d]`. A blank token, in a sentence of its own, follows
+    each document and closes the batch. So neither `token - 1` nor -1 for "none" can read another
+    document. Sentence numbers skip between documents, so that a sentence's neighbours are never
+    in another one. To stay inside a sentence, step with `shifted` or `word_beside`.
     """
 
     def __init__(self, parses: Sequence[Parse]) -> None:
         self.parses = parses
-        self.offsets: list[int] = np.cumsum([0, *map(len, parses)]).tolist()
-        self.words = list(chain.from_iterable(parse.words for parse in parses))
-        self.tags = list(chain.from_iterable(parse.tags for parse in parses))
-        self.relations = list(chain.from_iterable(parse.relations for parse in parses))
+        self.offsets: list[int] = np.cumsum([0, *(len(parse) + 1 for parse in parses)]).tolist()
+        self.words = _join_labels(parse.words for parse in parses)
+        self.tags = _join_labels(parse.tags for parse in parses)
+        self.relations = _join_labels(parse.relations for parse in parses)
         self.heads = _join((parse.heads for parse in parses), self.offsets)
-        spaced = [offset + SENTENCE_GAP * index for index, offset in enumerate(self.offsets)]
+        spaced = [offset + 2 * SENTENCE_GAP * index for index, offset in enumerate(self.offsets)]
         self.sentences = _join((parse.sentences for parse in parses), spaced)
+        self.sentences[self.sentences < 0] = [*np.subtract(spaced[1:], SENTENCE_GAP), spaced[-1]]
         forest = [parse.phrases for parse in parses]
-        first_phrases = np.cumsum([0, *(len(tree.labels) for tree in forest)]).tolist()
-        self.phrase_labels = list(chain.from_iterable(tree.labels for tree in forest))
+        first_phrases = np.cumsum([0, *(len(tree.labels) + 1 for tree in forest)]).tolist()
+        self.phrase_labels = _join_labels(tree.labels for tree in forest)
         self.phrase_parents = _join((tree.parents for tree in forest), first_phrases)
         self.token_parents = _join((tree.token_parents for tree in forest), first_phrases)
 
@@ -64,11 +78,11 @@ class Tokens(Table):
     @cached_property
     def starts(self) -> Indices:
         """Each token's first character, in its own document."""
-        return _join((parse.starts for parse in self.parses), repeat(0))
+        return _join(parse.starts for parse in self.parses)
 
     @cached_property
     def ends(self) -> Indices:
-        return _join((parse.ends for parse in self.parses), repeat(0))
+        return _join(parse.ends for parse in self.parses)
 
     @cached_property
     def _written(self) -> Column:
@@ -106,10 +120,9 @@ class Tokens(Table):
         own head lies outside the span.
         """
         spans = [np.empty((2, 0), dtype=np.intp)]
-        for parse, offset, own in zip(self.parses, self.offsets, mentions, strict=False):
-            first = parse.ends[:-1].searchsorted([item.start for item in own], side="right")
-            last = np.maximum(parse.starts.searchsorted([item.end for item in own]) - 1, first)
-            spans.append(np.stack([first, last]) + offset)
+        for parse, offset, items in zip(self.parses, self.offsets, mentions, strict=False):
+            starts, ends = [item.start for item in items], [item.end for item in items]
+            spans.append(np.add(parse.token_spans(starts, ends), offset))
         firsts, lasts = np.hstack(spans)
         owners, inside = expand(firsts, lasts - firsts + 1)
         leaves = (self.heads[inside] < firsts[owners]) | (self.heads[inside] > lasts[owners])
@@ -165,16 +178,25 @@ class Tokens(Table):
         inside = (others >= 0) & (others < len(self))
         return np.where(inside & (self.sentences[others * inside] == self.sentences), others, -1)
 
+    def word_beside(self, token: int, distance: int) -> str:
+        """The word `distance` places on in the token's sentence, in lower case; else no word."""
+        other = token + distance
+        is_inside = 0 <= other < len(self) and self.sentences[other] == self.sentences[token]
+        return self.lower[other] if is_inside else ""
+
     @step()
     def prev(self) -> tuple[Table, Indices]:
+        """The token before, in the same sentence."""
         return self, self.shifted(-1)
 
     @step()
     def next(self) -> tuple[Table, Indices]:
+        """The token after, in the same sentence."""
         return self, self.shifted(1)
 
     @step()
     def head(self) -> tuple[Table, Indices]:
+        """The token that it depends on."""
         return self, self.heads
 
     @step()
@@ -184,10 +206,12 @@ class Tokens(Table):
 
     @step()
     def subject(self) -> tuple[Table, Indices]:
+        """Its subject's head."""
         return self, self._dependent(self.has("relation", "nsubj"))
 
     @step()
     def complement(self) -> tuple[Table, Indices]:
+        """The head of its object, or of a clause that it takes."""
         return self, self._dependent(self.has("relation", "obj", "xcomp", "ccomp"))
 
     @attribute
@@ -197,6 +221,7 @@ class Tokens(Table):
 
     @attribute
     def tag(self) -> Values:
+        """The Penn part-of-speech tag."""
         return self.tags
 
     @attribute
@@ -206,6 +231,7 @@ class Tokens(Table):
 
     @attribute
     def lemma(self) -> Values:
+        """The dictionary form, from WordNet."""
         return self._from_lexicon("lemma")
 
     @attribute
@@ -256,12 +282,14 @@ class Tokens(Table):
 
     @attribute
     def capitalised(self) -> Values:
+        """Whether it begins with a capital."""
         return Column.of(word[0].isupper() for word in self._written.values).take(
             self._written.codes
         )
 
     @attribute
     def in_quotes(self) -> Values:
+        """1 after an odd number of quotation marks in its sentence, else 0."""
         opened = np.cumsum(self.among("word", ['"']))
         return np.asarray(
             (opened - np.append(0, opened)[self.sentences.searchsorted(self.sentences)]) % 2
@@ -291,7 +319,7 @@ class Tokens(Table):
 
     @attribute
     def clause_group(self) -> Values:
-        """The verb group of the nearest tensed clause: the token's own or one above it."""
+        """The verb group of the nearest tensed clause: the token's or one above it."""
         tensed = self.has("tag", "VBD", "VBZ", "VBP", "MD")
         tensed[self.heads[tensed & self.has("relation", "aux", "cop")]] = True
         clauses = np.where(tensed, np.arange(len(self)), self.nearest_above(tensed))
@@ -307,6 +335,7 @@ class Tokens(Table):
 
     @attribute
     def dependent_relations(self) -> Values:
+        """Each dependent, as its relation."""
         return self._of_dependents(self.column("relation"))
 
     @attribute

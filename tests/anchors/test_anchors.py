@@ -17,7 +17,7 @@ from navytime.corpora import load_corpus
 from navytime.scoring.scores import score
 from navytime.tables.mentions import Mentions
 
-# Pipeline-labelled sentences in which the event's whole quadruple must lie within two days.
+# Model-labelled sentences in which the event's whole quadruple must lie within two days.
 PLAINLY_DATED = list(
     map(json.loads, Path(__file__).with_name("anchors.jsonl").read_text().splitlines())
 )

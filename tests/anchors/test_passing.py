@@ -11,7 +11,7 @@ def anchor_of(annotator, marked, dct=THURSDAY, **options):
     return next(own.anchor for own in document.events if (own.start, own.end) == (start, end))
 
 
-# Pipeline-labelled.
+# Model-labelled.
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [

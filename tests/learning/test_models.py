@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -7,10 +8,15 @@ import pytest
 
 import navytime
 from navytime import InputError, UsageError, train
+from navytime.anchors.ranking.references import References
 from navytime.core.resources import shipped
+from navytime.learning.templates import parts
 from navytime.pipeline import Pipeline
 from navytime.recipe import SHIPPED, read_recipe
 from navytime.scoring.scores import score
+from navytime.tables.mentions import Mentions
+from navytime.tables.pairs import Pairs
+from navytime.tables.tokens import Tokens
 from navytime.writers.timeml import to_timeml
 
 
@@ -46,8 +52,16 @@ def test_shipped_models_come_from_the_shipped_recipes_and_parser(recipe, parser)
 @pytest.mark.parametrize("recipe", SHIPPED)
 def test_every_template_fires(recipe):
     for classifier in Pipeline.load(recipe).classifiers.values():
-        firsts = {name.partition("=")[0] for name in classifier.vocabulary_.names}
-        assert {template.split()[0] for template in classifier.templates} <= firsts
+        fired = {
+            tuple(re.findall(r"(?:^| \+ )([a-z_.]+)=", name))
+            for name in classifier.vocabulary_.names
+        }
+        assert set(map(parts, classifier.templates)) <= fired
+
+
+@pytest.mark.parametrize("table", [Tokens, Mentions, Pairs, References])
+def test_every_attribute_and_step_says_what_it_holds(table):
+    assert [n for n in (*table.attributes, *table.steps) if not getattr(table, n).__doc__] == []
 
 
 def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
@@ -55,11 +69,11 @@ def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
         (tmp_path / f"{document.id}.tml").write_text(to_timeml(document, anchors=False))
     assert train.main(["--corpus", str(tmp_path), "-o", str(tmp_path / "model")]) == 0
     assert "no labels for" in capsys.readouterr().err
-    own, base = Pipeline.load(tmp_path / "model"), Pipeline.load("default")
-    assert "anchors.rank_event" in own.inherited_
-    assert "events.detect" not in own.inherited_
+    mine, base = Pipeline.load(tmp_path / "model"), Pipeline.load("default")
+    assert "anchors.rank_event" in mine.inherited_
+    assert "events.detect" not in mine.inherited_
     np.testing.assert_array_equal(
-        *(m.classifiers["anchors.rank_event"].weights_ for m in (own, base))
+        *(m.classifiers["anchors.rank_event"].weights_ for m in (mine, base))
     )
 
 
@@ -85,6 +99,12 @@ def test_documents_without_events_teach_nothing(sample):
         ("[links]\ntreshold = 1", "must be one of .*threshold"),
         ("[event]\nx = 1", "section must be one of .*events"),
         ('[events.classifiers]\ndetect = { features = ["tokens"] }', "must be one of token"),
+        ('[events]\nthreshold = "high"', r"\[events\]: threshold: Expected `float`.*'high'"),
+        ("[links]\nthreshold = 3", "threshold: Expected `float` <= 1"),
+        ("[events.classifiers]\ndetect = { c = -1 }", r"detect: c: Expected `float` > 0"),
+        ('[events.classifiers]\ndetect = { kind = "forest" }', "must be one of maxent"),
+        ('corpora = "letc"', "corpora: Expected `array`"),
+        ('[anchors]\nstrategy = "candidates"', "no classifier rank_event"),
         ("[links", "mine.toml"),
     ],
 )

@@ -82,6 +82,7 @@ class References(Pairs):
 
     @step(Mentions)
     def end(self) -> tuple[Table, Indices]:
+        """A range's second time."""
         return self.mentions, self.ends
 
     @attribute
@@ -102,7 +103,8 @@ class References(Pairs):
     @attribute
     def range_gap(self) -> Values:
         """How many tokens lie between a range's two times, up to 4."""
-        return (self.mentions.firsts[self.ends] - self.mentions.lasts[self.targets] - 1).clip(0, 4)
+        gaps = self.mentions.firsts[self.ends] - self.mentions.lasts[self.targets] - 1
+        return np.asarray(gaps.clip(0, 4))
 
     @attribute
     def echo(self) -> Values:
@@ -111,6 +113,7 @@ class References(Pairs):
 
     @attribute
     def host_echo(self) -> Values:
+        """The same for the event that governs this one."""
         return self._echo(self.mentions.hosts[self.sources])
 
     @cached_property
