@@ -10,17 +10,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH
-from spacy.lang.en.stop_words import STOP_WORDS
-from spacy.tokenizer import Tokenizer
 
-# spaCy's tokenizer is quadratic in the length of a run without spaces, and the parser's
-# memory grows with the length of a sentence.
-MAX_RUN = 100
+from navytime.syntax.tokenizer import tokenize
+
+# The parser's work on a sentence grows with the square of its length.
 MAX_SENTENCE = 250
 MAX_DATELINE = 16
 
-_RUN = re.compile(rf"([^\s\x00-\x1f\ufeff\u200b\ud800-\udfff]{{1,{MAX_RUN}}})")
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
 _BULLET = re.compile(r"(?:[-*•–·▪]|\d{1,2}[.)])\s")
 _STOP = re.compile(r"[.!?…]+")
@@ -29,10 +25,23 @@ _TITLES = frozenset({"mr.", "mrs.", "ms.", "dr."})
 _CONTINUERS = frozenset(
     "a an the of to in on at by for from with and or but that as than is are was were".split()
 )
-
-# Typographic variants, as the treebank spells them.
-_PLAIN_CHARACTERS = str.maketrans("“”„‘’`–‑", "\"\"\"'''--")
-_PLAIN_WORDS = {"''": '"', "—": "--", "_": "--", "…": "..."}
+# Words that are not names, and so have a capital only at the start of a sentence.
+_OPENERS = frozenset(
+    """
+    a about above according across after afterwards again against all almost along already also
+    although always am among an and another any anyone anything are around as at because before
+    behind below besides between beyond both but by can could despite did do does down during each
+    earlier either elsewhere even eventually ever every everyone everything except few finally for
+    from further had has have he hence her here his how however if in indeed instead into is it its
+    just last later less many meanwhile more moreover most much must my neither never nevertheless
+    next no nobody none nor not nothing now of often on once one only or other others otherwise our
+    over perhaps please rather several she should since so some someone something sometimes soon
+    still such that the their then there thereafter therefore these they this those though three
+    through throughout thus to today together two under unless until upon was we were what whatever
+    when whenever where whereas whether which while who why with within without would yesterday yet
+    you your
+    """.split()
+)
 
 
 @dataclass(frozen=True)
@@ -50,15 +59,9 @@ class Segments:
         return [end != start for end, start in zip(self.ends, [*self.starts[1:], -1], strict=False)]
 
 
-def plain_spelling(word: str) -> str:
-    """One spelling for all the ways to type a quotation mark or a dash."""
-    word = word.translate(_PLAIN_CHARACTERS)
-    return _PLAIN_WORDS.get(word, word)
-
-
-def segment(text: str, tokenizer: Tokenizer) -> Segments:
+def segment(text: str) -> Segments:
     """Tokenize `text` and find its sentences. White space is never a token."""
-    words, starts, ends = _tokenize(text, tokenizer)
+    words, starts, ends = tokenize(text)
     forced = set(np.searchsorted(starts, list(_deliberate_breaks(text))).tolist())
     forced.update(_sentence_openings(words, starts, ends))
     forced.update(_after_datelines(words, starts, ends, {0, *forced}))
@@ -67,26 +70,6 @@ def segment(text: str, tokenizer: Tokenizer) -> Segments:
         first for start, end in pairwise(bounds) for first in range(start, end, MAX_SENTENCE)
     ]
     return Segments(words, starts, ends, sentence_starts)
-
-
-def _tokenize(text: str, tokenizer: Tokenizer) -> tuple[list[str], list[int], list[int]]:
-    # Gaps and runs in turn.
-    pieces = _RUN.split(text)
-    if len(pieces) == 1:
-        return [], [], []
-    # One space between runs: the tokenizer then makes no white-space tokens.
-    spaced = " ".join(pieces[1::2])
-    edges = np.fromiter(map(len, pieces), dtype=np.intp).cumsum()
-    run_starts, run_ends = edges[:-1:2], edges[1::2]
-    spaced_starts = np.concatenate([[0], np.cumsum(run_ends - run_starts + 1)[:-1]])
-    offsets, lengths = tokenizer(spaced).to_array([IDX, LENGTH]).astype(np.int64).T
-    run = np.searchsorted(spaced_starts, offsets, side="right") - 1
-    starts = offsets + (run_starts - spaced_starts)[run]
-    first, last = starts.tolist(), (starts + lengths).tolist()
-    # Letter for letter, so the offsets still hold.
-    plain = text.translate(_PLAIN_CHARACTERS)
-    words = [plain[start:end] for start, end in zip(first, last, strict=True)]
-    return list(map(_PLAIN_WORDS.get, words, words)), first, last
 
 
 def _deliberate_breaks(text: str) -> Iterator[int]:
@@ -116,8 +99,7 @@ def _is_deliberate_break(above: str, below: str, width: int, blank_line_between:
 
 def _is_opener(word: str) -> bool:
     """Whether the capital on `word` can only mean that a sentence starts there."""
-    lower = word.lower()
-    return word.istitle() and lower in STOP_WORDS and lower not in {"i", "may", "first", "will"}
+    return word.istitle() and word.lower() in _OPENERS
 
 
 def _after_datelines(

@@ -19,7 +19,8 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Adam, fix_random_seed
 
-from navytime.syntax.segmentation import plain_spelling, segment
+from navytime.syntax.segmentation import segment
+from navytime.syntax.tokenizer import plain_spelling
 
 SENTENCES_PER_EXAMPLE = 3
 TREEBANK_EXAMPLES_PER_STEP = 16
@@ -74,7 +75,7 @@ def label_news(texts: Iterable[str], teacher: Language, vocab: Vocab) -> Iterato
 
 def _unlabelled(texts: Iterable[str], teacher: Language) -> Iterator[Doc]:
     for text in texts:
-        segments = segment(text, teacher.tokenizer)
+        segments = segment(text)
         spaces = segments.spaces
         cuts = [*segments.sentence_starts[::SENTENCES_PER_EXAMPLE], len(segments.words)]
         for start, end in pairwise(cuts):

@@ -9,7 +9,7 @@ import numpy as np
 from navytime.core.errors import InputError
 from navytime.core.parse import Parse, Phrases
 from navytime.syntax import phrases
-from navytime.syntax.segmentation import plain_spelling
+from navytime.syntax.tokenizer import plain_spelling
 
 _RELATIONS = frozenset(
     "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse "
