@@ -68,6 +68,10 @@ class Event:
     key: bool = True
     # The clock time that dates it, such as "14:10".
     time: str | None = None
+    # Who reports or alleges it: "prosecutors".
+    reporter: str | None = None
+    # Those whom its sentence means by a pronoun, a surname or words such as "the company".
+    names: tuple[str, ...] = ()
     # The id that TimeML links and some corpora use for this event.
     instance: str | None = field(default=None, compare=False, repr=False)
 

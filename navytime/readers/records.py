@@ -77,6 +77,8 @@ def _event_record(event: Event) -> Record:
         "object": event.object,
         "key": event.key,
         "time": event.time,
+        "reporter": event.reporter,
+        "names": list(event.names),
         "sentence": event.sentence and list(event.sentence),
         "confidence": rounded(event.confidence),
         "anchor": anchor

@@ -1,19 +1,23 @@
-"""The events of many documents as rows in date order."""
+"""A document's events as rows: all that a timeline needs of it."""
 
 import json
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import date
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
 from navytime.core.cells import one_line
-from navytime.core.document import Anchor, Document, Event
+from navytime.core.document import Anchor, Document, Event, Time
+from navytime.core.quadruple import Quadruple
 from navytime.readers.records import is_blank
-from navytime.timeline.filters import BASES
-from navytime.timeline.wording import what, when
+from navytime.timeline.wording import attribution, what, when
 
+# From the firmest to the weakest.
+BASES = ("stated", "inferred", "assumed")
 _NOT_WORDS = re.compile(r"\W+")
 
 
@@ -33,20 +37,23 @@ class Row(NamedTuple):
     id: str
     # The same wherever this event's sentence is repeated.
     identity: str
+    key: bool
+    time: str
+    # The time expressions that gave the date, as the text spells them.
+    date_words: str
+    # The event's own word, and its offsets.
+    word: str
+    start: int
+    end: int
+    reporter: str
+    # Those whom the sentence means but does not name in full, joined by "; ".
+    names: str
 
     @property
     def fact(self) -> str:
-        return " ".join(filter(None, (self.subject, self.event, self.object)))
-
-    @property
-    def place(self) -> tuple[str, str, str]:
-        """Sorts by the first known day, open starts first. Rows with no day come last."""
-        never = "~"
-        return (
-            min(filter(None, self.bounds), default=never),
-            self.bounds[0],
-            self.bounds[3] or never,
-        )
+        """The row in one line: who did what to whom, and who says so."""
+        parts = self.subject, self.event, self.object, attribution(self.reporter, self.status)
+        return " ".join(filter(None, parts))
 
 
 class Sheet(NamedTuple):
@@ -63,13 +70,21 @@ class Sheet(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A row of the timeline, and its `mentions`: each a document's number and an event's id."""
+    """A line of the timeline, which may stand for several rows.
+
+    Each of its `mentions` is a document's number and an event's id, and `rows` has the row of
+    each. `conflicts` are their dates, in words, that disagree with the line's; `row.when` ends
+    with them.
+    """
 
     row: Row
     mentions: list[tuple[int, str]]
+    rows: list[Row]
+    conflicts: Sequence[str] = ()
 
 
 def to_sheet(document: Document) -> Sheet:
+    times = {time.id: time for time in document.times}
     sentences: dict[tuple[int, int], tuple[str, str]] = {}
     seen: Counter[tuple[int, str]] = Counter()
     rows = []
@@ -77,67 +92,58 @@ def to_sheet(document: Document) -> Sheet:
         span = event.sentence or (event.start, event.end)
         if span not in sentences:
             sentence = one_line(document.text[slice(*span)])
-            sentences[span] = sentence, _NOT_WORDS.sub("", sentence).casefold()
-        sentence, letters = sentences[span]
+            sentences[span] = sentence, _digest(_NOT_WORDS.sub("", sentence).casefold())
+        sentence, digest = sentences[span]
         seen[span[0], event.text] += 1
         if event.anchor:
-            identity = f"{event.text} {seen[span[0], event.text]} {letters}"
-            rows.append(
-                _row(
-                    event,
-                    event.anchor,
-                    sentence,
-                    xxh3_64_hexdigest(identity.encode(errors="replace")),
-                )
-            )
-    columns = {one_line(str(name)): _cell(value) for name, value in document.meta.items()}
+            identity = f"{digest} {seen[span[0], event.text]} {_cell(event.text)}"
+            rows.append(_row(event, event.anchor, times, sentence, identity))
+    columns = {one_line(str(name)): _column(value) for name, value in document.meta.items()}
     return Sheet(one_line(document.id), columns, rows)
 
 
-def _row(event: Event, anchor: Anchor, sentence: str, identity: str) -> Row:
+def _row(
+    event: Event, anchor: Anchor, times: Mapping[str, Time], sentence: str, identity: str
+) -> Row:
+    date_words = dict.fromkeys(times[name].text for name in anchor.evidence if name in times)
     return Row(
-        when(anchor),
-        one_line(event.subject or ""),
-        one_line(what(event)),
-        one_line(event.object or ""),
-        one_line(event.status or ""),
-        one_line(anchor.basis),
-        round(anchor.confidence, 2),
-        sentence,
-        [day.isoformat() if day else "" for day in (*anchor.begin, *anchor.end)],
-        one_line("; ".join(f"{feature} ({weight:+.2f})" for feature, weight in anchor.reasons)),
-        event.id,
-        identity,
+        when=when(anchor, _cell(event.time)),
+        subject=_cell(event.subject),
+        event=_cell(what(event)),
+        object=_cell(event.object),
+        status=_cell(event.status),
+        basis=_cell(anchor.basis),
+        confidence=round(anchor.confidence, 2),
+        sentence=sentence,
+        bounds=_days(anchor.quadruple),
+        reasons=_cell("; ".join(f"{name} ({weight:+.2f})" for name, weight in anchor.reasons)),
+        id=event.id,
+        identity=identity,
+        key=event.key,
+        time=_cell(event.time),
+        date_words=_cell("; ".join(date_words)),
+        word=_cell(event.text),
+        start=event.start,
+        end=event.end,
+        reporter=_cell(event.reporter),
+        names=_cell("; ".join(event.names)),
     )
 
 
-def _cell(value: object) -> str:
+@lru_cache(maxsize=4096)
+def _days(quadruple: Quadruple) -> tuple[str, ...]:
+    return tuple(date.isoformat(day) if day else "" for bounds in quadruple for day in bounds)
+
+
+def _digest(text: str) -> str:
+    return xxh3_64_hexdigest(text.encode(errors="replace"))
+
+
+def _cell(text: str | None) -> str:
+    return one_line(text) if text else ""
+
+
+def _column(value: object) -> str:
     if isinstance(value, dict | list):
         return one_line(json.dumps(value, ensure_ascii=False, default=str))
     return "" if is_blank(value) else one_line(str(value))
-
-
-def merge(sheets: Iterable[Sheet]) -> list[Line]:
-    """All the rows in date order. A repeated sentence gives one row wherever its dates agree."""
-    repeats: dict[tuple[object, ...], list[tuple[int, Row]]] = defaultdict(list)
-    for number, sheet in enumerate(sheets):
-        for row in sheet.rows:
-            # A reprint says no more than that the event came before that later day too.
-            is_earlier = (
-                row.basis == "assumed" and row.bounds[3] and not row.bounds[0] and not row.bounds[2]
-            )
-            repeats[
-                row.identity, row.status, "earlier" if is_earlier else tuple(row.bounds)
-            ].append((number, row))
-    lines = (
-        Line(
-            own[0][1] if len(own) == 1 else min((row for _, row in own), key=_weakness),
-            [(number, row.id) for number, row in own],
-        )
-        for own in repeats.values()
-    )
-    return sorted(lines, key=lambda line: line.row.place)
-
-
-def _weakness(row: Row) -> tuple[object, ...]:
-    return row.bounds[3], [row.basis != basis for basis in BASES], -row.confidence
