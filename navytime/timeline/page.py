@@ -8,7 +8,8 @@ from string import Template
 from typing import Any
 
 from navytime.core.document import Document
-from navytime.timeline.rows import Sheet, merge, to_sheet
+from navytime.timeline.merging import merge
+from navytime.timeline.rows import Sheet, to_sheet
 
 _ASSETS = Path(__file__).with_name("web")
 _SHOWN = "when subject event object status basis confidence bounds reasons".split()
@@ -40,7 +41,7 @@ def to_page(parts: Iterable[Sequence[Any] | None]) -> Iterator[str]:
     for stored, shown in filter(None, parts):
         sheets.append(sheet := Sheet.restore(stored))
         documents.append({"id": sheet.source, "columns": sheet.columns, **shown})
-    rows = [(*_shown(row), mentions) for row, mentions in merge(sheets)]
+    rows = [(*_shown(row), mentions) for row, mentions, *_ in merge(sheets)]
     # With no "<" in it, no text can close the script element that holds it.
     data = json.dumps(
         {"documents": documents, "fields": [*_SHOWN, "mentions"], "rows": rows},

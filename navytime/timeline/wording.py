@@ -35,7 +35,22 @@ def what(event: Event) -> str:
     )
 
 
-def when(anchor: Anchor) -> str:
+def attribution(reporter: str, status: str) -> str:
+    """
+    >>> attribution("prosecutors", "alleged")
+    '(alleged by prosecutors)'
+    """
+    if not reporter:
+        return ""
+    return f"(alleged by {reporter})" if status == "alleged" else f"(according to {reporter})"
+
+
+def when(anchor: Anchor, time: str = "") -> str:
+    """The anchor's days in words, with the clock time if there is one."""
+    return f"{_days(anchor)}, {time}" if time else _days(anchor)
+
+
+def _days(anchor: Anchor) -> str:
     """The anchor's days, marked if they are named and only assumed."""
     if not any((*anchor.begin, *anchor.end)):
         return f"undated: {_UNDATED[anchor.to_dct]}" if anchor.to_dct in _UNDATED else "undated"

@@ -10,7 +10,8 @@ import numpy as np
 from navytime.core.cells import distinct, inert, one_line
 from navytime.core.document import Document
 from navytime.core.quadruple import BOUNDS
-from navytime.timeline.rows import Line, Sheet, merge, to_sheet
+from navytime.timeline.merging import merge
+from navytime.timeline.rows import Line, Sheet, to_sheet
 
 if TYPE_CHECKING:
     from pandas import DataFrame
