@@ -86,6 +86,8 @@ def _event(fields: _Fields, text: str) -> Event:
         confidence=fields.confidence(),
         key=bool(fields.values.get("key", True)),
         time=fields.labels("time")["time"],
+        reporter=fields.labels("reporter")["reporter"],
+        names=fields.read("names", lambda names: tuple(map(_string, _list(names or ()))), "a list"),
         anchor=None if anchor is None else _anchor(_Fields(anchor, f"{fields.place}.anchor")),
     )
 
