@@ -1,7 +1,7 @@
 """Corpora by name."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import xxhash
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
 from navytime.corpora.download import fetch
+from navytime.corpora.labelled import with_reader_labels
 from navytime.corpora.overlays import OVERLAYS, overlaid
 from navytime.readers.inputs import Complain, fail, files_in, read_file
 from navytime.writers.timeml import to_timeml
@@ -43,7 +44,7 @@ CORPORA = (*_FOLDERS, *OVERLAYS)
 def load_corpus(
     corpus: str | Path, say: Callable[[str], None] = lambda message: None, complain: Complain = fail
 ) -> list[Document]:
-    """The documents of a named corpus, downloaded if need be, or of a folder of TimeML.
+    """The documents of a named corpus, downloaded if need be, or of a file or folder.
 
     `say` hears of downloads, and of annotations that had to be skipped. A file that cannot be
     read goes to `complain`.
@@ -60,7 +61,7 @@ def load_corpus(
     else:
         documents = _read(corpus, say, complain, skipped)
     if not documents:
-        raise InputError(f"{corpus}: no TimeML here; the files must end in .tml or .xml")
+        raise InputError(f"{corpus}: no documents here; the files must end in .tml, .xml or .jsonl")
     if skipped:
         say(f"{corpus}: skipped {', '.join(f'{n} {reason}' for reason, n in skipped.items())}")
     return documents
@@ -75,15 +76,23 @@ def _read(
         folders = [Path(corpus)]
     else:
         raise UsageError(
-            f"the corpus must be a folder or one of {', '.join(CORPORA)}; got {str(corpus)!r}"
+            f"the corpus must be a path or one of {', '.join(CORPORA)}; got {str(corpus)!r}"
         )
     return [
         document
         for folder in folders
         for file in files_in(folder)
         if file.suffix.lower() in (".tml", ".xml", ".json", ".jsonl")
-        for document in read_file(file, complain, skipped)
+        for document in _documents(file, complain, skipped)
     ]
+
+
+def _documents(file: Path, complain: Complain, skipped: Counter[str]) -> Iterator[Document]:
+    for document in read_file(file, complain, skipped):
+        try:
+            yield with_reader_labels(document) if "events" in document.meta else document
+        except InputError as error:
+            complain(InputError(f"{file}, document {document.id}: {error}"))
 
 
 def fingerprint(documents: Iterable[Document]) -> str:
@@ -91,4 +100,7 @@ def fingerprint(documents: Iterable[Document]) -> str:
     digest = xxhash.xxh3_64()
     for document in documents:
         digest.update(to_timeml(replace(document, syntax=None)).encode())
+        # TimeML has no place for these.
+        judgments = [(event.key, event.status) for event in document.events if event.status]
+        digest.update(repr(judgments).encode() if judgments else b"")
     return digest.hexdigest()
