@@ -20,7 +20,7 @@ Recipe = dict[str, Any]
 # The recipes that ship trained, and all that have a name.
 SHIPPED = ("default", "tempeval", "paper")
 NEURAL = "attention-lstm"
-RECIPES = (*SHIPPED, NEURAL)
+RECIPES = (*SHIPPED, NEURAL, "decision-tree")
 NEURAL_EXTRA = "the attention LSTM needs an extra: pip install '.[neural]' in a clone"
 # The kinds of classifier. Each is imported only if a recipe has it: PyTorch takes seconds.
 CLASSIFIERS = {

@@ -7,10 +7,12 @@ from typing import Annotated, Self
 import numpy as np
 from msgspec import Meta
 
-from navytime.anchors.engine import infer_in_turn
+from navytime.anchors import decision_tree
+from navytime.anchors.engine import ONE_SIDED_CERTAINTY, infer_in_turn
 from navytime.anchors.evidence import (
     Testimony,
     as_evidence,
+    best_combination,
     certain,
     dated_pairs,
     induce,
@@ -44,6 +46,7 @@ class Anchorer(LearnedStage):
     They predict the four SRs one by one, or as one label if `joint`. The labelers of `links` are
     the other evidence, and `source` says which to use unless a request does. The `strategy` is
     `in_turn`, the paper's, or `candidates`, which also needs the classifiers of `ranker.SCORERS`.
+    With `tree`, the SRs come from the nodes of `decision_tree`.
     """
 
     table = References
@@ -60,11 +63,12 @@ class Anchorer(LearnedStage):
         strategy: str = "in_turn",
     ) -> None:
         check_choice("source", source, SOURCES)
-        check_choice("strategy", strategy, ("in_turn", "candidates"))
+        check_choice("strategy", strategy, ("in_turn", "candidates", "tree"))
         self.classifiers, self.times, self.links = classifiers, times, links
         self.window, self.joint = window, joint
         self.source, self.strategy = source, strategy
         self.require(*SR_CLASSIFIERS, *(ranker.SCORERS if strategy == "candidates" else ()))
+        self.require(*(decision_tree.NODES if strategy == "tree" else ()))
 
     def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
         """Learn from the documents that have anchors.
@@ -83,6 +87,9 @@ class Anchorer(LearnedStage):
         return self
 
     def _fit_srs(self, documents: Sequence[Document]) -> None:
+        if self.strategy == "tree":
+            decision_tree.fit(self.classifiers, sr_pairs(Mentions(documents), self.window))
+            return
         for name, pairs in sr_pairs(Mentions(documents), self.window).items():
             gold = induce(pairs)
             apart = {sr: [srs[n] if srs else None for srs in gold] for n, sr in enumerate(SR_NAMES)}
@@ -118,7 +125,9 @@ class Anchorer(LearnedStage):
         if self.strategy == "candidates":
             choices = Choices(mentions_of(documents, request), testimonies)
             return ranker.predict(self.classifiers, choices, request.explain)
-        return infer(documents, as_evidence(testimonies), request.explain)
+        # The tree has already left out the times that do not matter.
+        certainty = 0 if self.strategy == "tree" else ONE_SIDED_CERTAINTY
+        return infer(documents, as_evidence(testimonies), request.explain, certainty)
 
     def testimonies(self, documents: Sequence[Document], request: Request) -> list[Testimony]:
         """The evidence from the sources that `request` asks for."""
@@ -134,6 +143,9 @@ class Anchorer(LearnedStage):
         return as_evidence(self._sr_testimonies(mentions))
 
     def _sr_testimonies(self, mentions: Mentions) -> Iterator[Testimony]:
+        if self.strategy == "tree":
+            yield from decision_tree.testimonies(self.classifiers, sr_pairs(mentions, self.window))
+            return
         for name, pairs in sr_pairs(mentions, self.window).items():
             answers = self.classifiers[name].predict(pairs)
             yield Testimony(pairs, self._four_distributions(answers), "sr")
@@ -142,11 +154,7 @@ class Anchorer(LearnedStage):
         # An inherited classifier answers as it was trained to, and the LSTM in both ways.
         if JOINT not in answers or (SR_NAMES[0] in answers and not self.joint):
             return np.stack([answers[sr].over(SR_LABELS) for sr in SR_NAMES], axis=1)
-        # The best combination keeps its probability; the rest favours no label.
-        labels, probabilities = answers[JOINT]
-        best = np.array([certain(label.split()) for label in labels])[probabilities.argmax(axis=1)]
-        sure = probabilities.max(axis=1)[:, None, None]
-        return np.asarray(sure * best + (1 - sure) / len(SR_LABELS))
+        return best_combination(answers[JOINT])
 
 
 def oracle(documents: Sequence[Document], window: int | None) -> list[Document]:
@@ -167,13 +175,16 @@ def sr_pairs(mentions: Mentions, window: int) -> dict[str, Pairs]:
 
 
 def infer(
-    documents: Sequence[Document], evidence: Iterable[tuple[int, Evidence]], explain: bool = False
+    documents: Sequence[Document],
+    evidence: Iterable[tuple[int, Evidence]],
+    explain: bool = False,
+    one_sided_certainty: float = ONE_SIDED_CERTAINTY,
 ) -> list[Document]:
     """The paper's inference. Each piece of evidence comes after the index of its document."""
     by_document: list[list[Evidence]] = [[] for _ in documents]
     for owner, item in evidence:
         by_document[owner].append(item)
     return [
-        document.with_anchors(infer_in_turn(document, its_evidence, explain))
+        document.with_anchors(infer_in_turn(document, its_evidence, explain, one_sided_certainty))
         for document, its_evidence in zip(documents, by_document, strict=True)
     ]

@@ -34,8 +34,13 @@ class Clue(NamedTuple):
     same_sentence: bool = False
 
 
-def infer_in_turn(document: Document, evidence: Iterable[Evidence], explain: bool) -> list[Anchor]:
-    """An anchor for each event. Sources that speak of the same pair are averaged."""
+def infer_in_turn(
+    document: Document, evidence: Iterable[Evidence], explain: bool, one_sided_certainty: float
+) -> list[Anchor]:
+    """An anchor for each event. Sources that speak of the same pair are averaged.
+
+    A time that an event merely lies before or after counts from `one_sided_certainty` upwards.
+    """
     pooled: dict[str, dict[str, list[np.ndarray]]] = defaultdict(lambda: defaultdict(list))
     for item in evidence:
         pooled[item.event][item.time].append(item.probabilities)
@@ -54,7 +59,8 @@ def infer_in_turn(document: Document, evidence: Iterable[Evidence], explain: boo
         clues = [_clue(time, periods[time], beliefs[time], gap == 0) for gap, _, time in distances]
         if creation is not None and document.dct:
             clues.insert(0, _clue(DCT_ID, periods[DCT_ID], creation))
-        result = _anchor(clues, document.dct)
+        heeded = [clue for clue in clues if _is_worth_heeding(clue, one_sided_certainty)]
+        result = _anchor(heeded, document.dct)
         if creation is not None and not document.dct:
             decided = creation * [label != "vague" for label in SR_LABELS]
             relative, _ = apply_clues([_clue(DCT_ID, Period(SOME_DAY, SOME_DAY), decided)])
@@ -108,7 +114,7 @@ def _dates(clue: Clue, quadruple: Quadruple) -> bool:
 def apply_clues(clues: Iterable[Clue]) -> tuple[Quadruple, float]:
     """The quadruple, and the lowest probability among the SRs that shaped it."""
     points, settled, used = [Bounds(), Bounds()], [False, False], []
-    for clue in filter(_is_worth_heeding, clues):
+    for clue in clues:
         updates = zip(product((0, 1), clue.period), clue.relations, clue.probabilities, strict=True)
         for (point, day), relation, probability in updates:
             if settled[point] or relation == "vague":
@@ -121,10 +127,10 @@ def apply_clues(clues: Iterable[Clue]) -> tuple[Quadruple, float]:
     return Quadruple(*points), min(used, default=0.0)
 
 
-def _is_worth_heeding(clue: Clue) -> bool:
+def _is_worth_heeding(clue: Clue, certainty: float) -> bool:
     """Nearly every event lies to one side of a nearby time, yet few are bounded by it."""
     one_sided = set(clue.relations) - {"vague"} in ({"before"}, {"after"})
-    return clue.time == DCT_ID or not one_sided or min(clue.probabilities) >= ONE_SIDED_CERTAINTY
+    return clue.time == DCT_ID or not one_sided or min(clue.probabilities) >= certainty
 
 
 def _updated(bounds: Bounds, relation: str, day: date) -> Bounds:

@@ -10,7 +10,7 @@ from navytime.core.document import Event
 from navytime.core.periods import Period
 from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Source
 from navytime.core.relations import AFTER, BEFORE, EQUAL, POINT_ORDER
-from navytime.learning.classifier import Floats
+from navytime.learning.classifier import Distribution, Floats
 from navytime.links.decoding import Proposals
 from navytime.tables.mentions import CREATION, Mentions
 from navytime.tables.pairs import Pairs
@@ -49,6 +49,17 @@ def induce(pairs: Pairs) -> list[tuple[str, ...] | None]:
 def certain(relations: Sequence[str]) -> Floats:
     """Four SRs as distributions."""
     return np.array([[sr == label for label in SR_LABELS] for sr in relations], dtype=np.float32)
+
+
+def best_combination(answer: Distribution) -> Floats:
+    """A distribution for each SR, given one over labels such as "after before".
+
+    The best label keeps its probability, and the rest favours no relation.
+    """
+    labels, probabilities = answer
+    best = np.array([certain(label.split()) for label in labels])[probabilities.argmax(axis=1)]
+    sure = probabilities.max(axis=1)[:, None, None]
+    return np.asarray(sure * best + (1 - sure) / len(SR_LABELS))
 
 
 class Testimony(NamedTuple):
