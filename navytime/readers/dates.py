@@ -10,11 +10,15 @@ from dateutil import parser
 from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.core.periods import Period, period_of
+from navytime.syntax.lines import Line, is_opener, lines_of
 
 DATELINE_LINES = 5
 DATELINE_CHARACTERS = 1000
+# How far to look for the second entry of a chronology.
+CHRONOLOGY_CHARACTERS = 20_000
 
 _LONGEST_DATE = 80
+_LONGEST_PLACE = 5
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)")
 # Seconds or milliseconds, from 2001 to 2030: later ones look like 1999123123.
 _UNIX_TIME = re.compile(r"(?P<seconds>1[0-8]\d{8})(?:\d{3})?(?:\.\d+)?")
@@ -40,6 +44,7 @@ _DATELINE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_CLOCK = re.compile(r"\d\d?(?::\d\d|\s?[ap]\.?m)", re.IGNORECASE)
 _OTHER_DATE = re.compile(rf"\d{{4}}|{_DAY}\s+{_MONTH}|\b{_MONTH}\s+\d", re.IGNORECASE)
 _OTHER_LABEL = re.compile(r"\b(?:born|died|birth|dob|due|deadline|expires|subject|re)\b", re.I)
 
@@ -117,29 +122,52 @@ def read_period(written: object, day_first: bool | None = None) -> Period:
 
 
 def dateline_day(text: str, day_first: bool | None = None) -> date | None:
-    """The full date in a dateline at the top of `text`. A date in a sentence is not one.
+    """The full date in a dateline at the top of `text`.
+
+    A date in a sentence is not one, nor is the first of a chronology.
 
     >>> str(dateline_day("OSLO, May 9, 2024 (Wire) - Prices fell."))
     '2024-05-09'
     >>> dateline_day("On May 9, 2024, prices fell.")
     """
-    lines = [line.strip("\ufeff \t") for line in text[:DATELINE_CHARACTERS].splitlines()]
-    for line in [line for line in lines if line][:DATELINE_LINES]:
-        match = _DATELINE.match(line)
-        if match and _is_place_or_byline(match["lead"] or ""):
+    for line in lines_of(text[:DATELINE_CHARACTERS])[:DATELINE_LINES]:
+        match = _DATELINE.match(line.text)
+        if match and _is_place_or_byline(match):
             try:
-                return read_day(match["date"], day_first)
+                return None if _opens_chronology(line, text) else read_day(match["date"], day_first)
             except InputError:
                 return None
         # The story has begun.
-        if len(line.split()) > 6 and line.rstrip("\"”'").endswith((".", "!", "?")):
+        if len(line.text.split()) > 6 and line.text.rstrip("\"”'").endswith((".", "!", "?")):
             break
     return None
 
 
-def _is_place_or_byline(lead: str) -> bool:
-    prose = [word for word in lead.split() if word.islower() and len(word) > 3]
-    return not (prose or _OTHER_DATE.search(lead) or _OTHER_LABEL.search(lead))
+def _is_place_or_byline(dateline: re.Match[str]) -> bool:
+    lead = dateline["lead"] or ""
+    if _OTHER_DATE.search(lead) or _OTHER_LABEL.search(lead):
+        return False
+    words = lead.split()
+    if not (dateline.string.islower() or dateline.string.isupper()):
+        return not any(word.islower() and len(word) > 3 for word in words)
+    # Without capitals to show a name, a sentence gives itself away by its small words or its stop.
+    name = words[1:] if lead.lower().startswith("by ") else words
+    is_sentence = any(is_opener(word.title()) for word in name if word.lower() != "of")
+    return not words or not (is_sentence or len(name) > _LONGEST_PLACE or dateline[0][-1] == ".")
+
+
+def _opens_chronology(first: Line, text: str) -> bool:
+    """Whether a later line starts with another day, and is laid out as `first` is."""
+    if not first.date:
+        return False
+    day = _CLOCK.split(first.date)[0]
+    dated = (line for line in lines_of(text[:CHRONOLOGY_CHARACTERS]) if line.date)
+    return any(
+        (line.is_heading, line.is_entry) == (first.is_heading, first.is_entry)
+        and (line.is_heading or line.is_entry or _FULL_YEAR.search(line.date or ""))
+        and _CLOCK.split(line.date or "")[0] not in ("", day)
+        for line in dated
+    )
 
 
 def with_creation_date(

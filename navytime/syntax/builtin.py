@@ -22,7 +22,7 @@ from thinc.api import use_ops
 from navytime.core.document import Document
 from navytime.core.parse import Parse
 from navytime.core.resources import shipped
-from navytime.syntax import phrases, segmentation, tokenizer
+from navytime.syntax import lines, phrases, segmentation, tokenizer
 from navytime.syntax.segmentation import Segments, segment
 
 # The parser steps through a batch's chunks side by side, so many short ones are fastest.
@@ -51,7 +51,13 @@ class BuiltinParser:
     @cached_property
     def cache_key(self) -> str:
         """Changes with the weights and with the code that makes a parse."""
-        sources = (__file__, segmentation.__file__, tokenizer.__file__, phrases.__file__)
+        sources = (
+            __file__,
+            lines.__file__,
+            segmentation.__file__,
+            tokenizer.__file__,
+            phrases.__file__,
+        )
         code = b"".join(Path(source).read_bytes() for source in sources)
         return f"{self.fingerprint}-{xxhash.xxh3_64_hexdigest(code)}"
 

@@ -61,6 +61,10 @@ def test_refusals(written, cause):
         "\ufeffDate: Thu, 25 Mar 2021 10:00\r\n",
         "Harbour Gazette | 25 March 2021 | News\n",
         "OSLO (March 25, 2021) ",
+        "March 25, 2021\n\nKey dates\n2019 - Opened\nMay 4, 2020 - Closed\n",
+        "Date: 25 March 2021\n\n3 May 2020 - Opened\n4 May 2020 - Closed\n",
+        "2021-03-25 08:00 started\n2021-03-25 09:30 stopped\n",
+        "25 March 2021\n\n09:00\nDoors opened\n\n",
     ],
 )
 def test_datelines(top):
@@ -79,22 +83,34 @@ def test_datelines(top):
         "Prices fell on Thursday, March 25, 2021.",
         "It ended Thursday, March 25, 2021.",
         "The bank said that prices fell again this week.\n\nMarch 25, 2021",
+        "it ended thursday, march 25, 2021.",
+        "PRICES FELL ON THURSDAY, MARCH 25, 2021 - A RECORD",
+        "Case chronology\nMarch 25, 2021 - They signed.\nJune 14, 2022 - They fell out.",
+        "• 25 March 2021 - Signed\n• Summer 2022 - Delivered",
+        "25 March 2021\nWe sailed at dawn.\n\n2 April 2021\nWe sighted land.",
+        "2021-03-25 08:00 started\n2021-03-26 09:30 stopped",
     ],
 )
 def test_other_dates_are_not_datelines(text):
     assert dateline_day(text) is None
 
 
+@pytest.mark.parametrize("recase", [str.lower, str.upper])
+@pytest.mark.parametrize("top", ["Port Alder, March 25, 2021 - ", "By Ann Reed | 25 March 2021\n"])
+def test_a_dateline_needs_no_capitals(recase, top):
+    assert dateline_day(recase(f"Harbour reopens\n\n{top}Prices fell on Monday.")) == DAY
+
+
 def test_the_document_outranks_the_option_which_outranks_the_dateline():
-    text, own, option = "March 25, 2021\nPrices fell.", date(2000, 1, 1), date(2010, 1, 1)
+    text, stated, option = "March 25, 2021\nPrices fell.", date(2000, 1, 1), date(2010, 1, 1)
     settled = [
-        with_creation_date(Document(text, dct=own), option),
+        with_creation_date(Document(text, dct=stated), option),
         with_creation_date(Document(text), option),
         with_creation_date(Document(text), None),
         with_creation_date(Document("Prices fell."), None),
     ]
     assert [(document.dct, document.dct_source) for document in settled] == [
-        (own, "document"),
+        (stated, "document"),
         (option, "option"),
         (DAY, "dateline"),
         (None, None),
