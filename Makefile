@@ -11,7 +11,7 @@ PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
 READY = $(VENV)/.installed
 
-.PHONY: demo test lint train parser wordnet bench cv papers neural results extras
+.PHONY: demo test lint train parser wordnet bench cv papers neural results extras schema
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -46,6 +46,9 @@ parser: $(READY)
 
 wordnet: $(READY)
 	$(PY) -m navytime.build wordnet -o models/wordnet.npz
+
+schema: $(READY)
+	$(PY) -m navytime.core.schema > docs/document.schema.json
 
 bench: $(READY)
 	$(PY) benchmarks/speed.py --yardstick $(YARDSTICK)

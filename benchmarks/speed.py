@@ -33,10 +33,11 @@ from navytime.core.errors import NavytimeError
 from navytime.core.stage import Request
 from navytime.corpora import load_corpus
 from navytime.pipeline import STAGES
-from navytime.readers.records import from_record, to_record
+from navytime.readers.records import from_record
 from navytime.readers.timeml import read_timeml
 from navytime.scoring.scores import score
 from navytime.writers.outputs import FORMATS
+from navytime.writers.records import to_record
 from navytime.writers.timeml import to_timeml
 
 Rows = Iterator[tuple[str, str]]

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
 from navytime.readers.inputs import files_in, read_entries
-from navytime.readers.records import Columns, from_record, to_record
+from navytime.readers.records import Columns, from_record
 from navytime.timeline.filters import Selection
 from navytime.writers import grids
 from navytime.writers.outputs import FORMATS, format_name, write_whole
+from navytime.writers.records import to_record
 from navytime.writers.timeml import to_timeml
 
 if TYPE_CHECKING:

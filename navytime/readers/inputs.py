@@ -12,7 +12,8 @@ from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.readers.decoding import BINARY, decode, read_lines
 from navytime.readers.json_values import check_depth, json_values
-from navytime.readers.records import Columns, from_record, is_saved
+from navytime.readers.records import Columns, from_record
+from navytime.readers.saved import is_saved
 from navytime.readers.sheets import read_sheet
 from navytime.readers.timeml import read_timeml
 

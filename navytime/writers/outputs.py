@@ -1,6 +1,5 @@
 """The output formats, and writing them without loss."""
 
-import json
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +10,10 @@ from uuid import uuid4
 
 from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
-from navytime.readers.json_values import without_nan
-from navytime.readers.records import to_record
 from navytime.timeline.page import page_part, to_page
 from navytime.timeline.rows import to_sheet
 from navytime.writers import grids
+from navytime.writers.records import to_json_line
 from navytime.writers.timeml import to_timeml
 
 
@@ -39,18 +37,11 @@ class Format(NamedTuple):
         return self.join(self.part(document, filtered=filtered) for document in documents)
 
 
-def _json_line(document: Document) -> str:
-    record = to_record(document)
-    if document.meta:
-        record["meta"] = without_nan(json.dumps(record["meta"], default=str))
-    return json.dumps(record) + "\n"
-
-
 FORMATS = {
     "table": Format(to_sheet, grids.to_table, (".txt",)),
     "timeml": Format(to_timeml, iter, (".tml", ".xml"), holds_many=False),
     "tempeval3": Format(partial(to_timeml, anchors=False), iter, (".tml",), holds_many=False),
-    "json": Format(_json_line, iter, (".json", ".jsonl", ".ndjson")),
+    "json": Format(to_json_line, iter, (".json", ".jsonl", ".ndjson")),
     "csv": Format(to_sheet, grids.to_csv, (".csv",)),
     "html": Format(page_part, to_page, (".html", ".htm")),
 }

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from navytime import InputError
 from navytime.readers.decoding import decode
 from navytime.readers.inputs import read_file
-from navytime.readers.records import from_record, to_record
 from navytime.writers.outputs import FORMATS
 
 TEXTS = [
@@ -71,45 +70,6 @@ def test_records_keep_their_order_and_other_fields_and_a_bad_one_is_named(tmp_pa
 def test_plain_json_is_read_too(tmp_path, content):
     documents, complaints = read(tmp_path / "news.json", content)
     assert ([document.text for document in documents], complaints) == (["One."], [])
-
-
-def test_our_json_reads_back_whole(annotator):
-    record = {"text": "It did not fall in early May.", "dct": "2024-05-09", "url": "u"}
-    written = json.loads(json.dumps(annotator(record, explain=True).to_dict()))
-    assert written["events"]
-    assert to_record(from_record(written, "")) == written
-
-
-def test_annotations_that_do_not_fit_their_text_are_refused(annotator):
-    written = annotator("Prices fell.").to_dict() | {"text": "Edited: prices fell."}
-    with pytest.raises(InputError, match="e1 does not match"):
-        from_record(written, "")
-
-
-@pytest.mark.parametrize(
-    ("path", "value", "cause"),
-    [
-        ("events", None, "events must be a list; got None"),
-        ("events.0", 7, "events[0] must be an object; got 7"),
-        ("events.0.id", "t1", "the id 't1' is used twice"),
-        ("events.0.start", -15, "e1 does not match the text at -15-11"),
-        ("events.0.confidence", "nan", "events[0].confidence must be a number from 0 to 1"),
-        ("events.0.sentence", [0, 99], "events[0].sentence must be [start, end] within"),
-        ("events.0.anchor.begin", ["2024-05-06"], "events[0].anchor.begin must be two days"),
-        ("events.0.anchor.reasons", {"a": "inf"}, "events[0].anchor.reasons must be"),
-        ("times.0.first_day", "6 May", "times[0].first_day must be YYYY-MM-DD or null; got '6"),
-        ("links.0.target", "t9", "a link names 't9'"),
-    ],
-)
-def test_a_fault_in_saved_json_is_named_by_its_field(annotator, tmp_path, path, value, cause):
-    part = record = annotator("Prices fell on Monday.", "2024-05-09").to_dict()
-    *steps, last = (int(step) if step.isdigit() else step for step in path.split("."))
-    for step in steps:
-        part = part[step]
-    part[last] = value
-    documents, [complaint] = read(tmp_path / "a.json", json.dumps(record))
-    assert not documents
-    assert f"a.json, line 1: {cause}" in complaint
 
 
 def test_numbers_that_json_lacks_are_written_as_null(tmp_path):

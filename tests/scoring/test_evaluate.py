@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from navytime import evaluate, train
-from navytime.readers.records import to_record
 from navytime.readers.timeml import read_timeml
+from navytime.writers.records import to_record
 from navytime.writers.timeml import to_timeml
 
 PAIRS = "document\tsource\ttarget\trelation\nstorm\te2\tt1\tIS_INCLUDED\nstorm\te2\te4\tAFTER\n"
