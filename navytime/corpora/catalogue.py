@@ -12,6 +12,7 @@ from navytime.core.errors import InputError, UsageError
 from navytime.corpora.download import fetch
 from navytime.corpora.labelled import with_reader_labels
 from navytime.corpora.overlays import OVERLAYS, overlaid
+from navytime.corpora.reader_dates import SPLITS, read_split
 from navytime.readers.inputs import Complain, fail, files_in, read_file
 from navytime.writers.timeml import to_timeml
 
@@ -38,7 +39,7 @@ _FOLDERS: dict[str, tuple[str, ...]] = {
     "platinum": ("tempeval3/platinum",),
     "wikiwars": ("wikiwars",),
 }
-CORPORA = (*_FOLDERS, *OVERLAYS)
+CORPORA = (*_FOLDERS, *OVERLAYS, *SPLITS)
 
 
 def load_corpus(
@@ -50,7 +51,9 @@ def load_corpus(
     read goes to `complain`.
     """
     skipped: Counter[str] = Counter()
-    if corpus in OVERLAYS:
+    if corpus in SPLITS:
+        documents = read_split(str(corpus), say)
+    elif corpus in OVERLAYS:
         documents = [
             document
             for base, labels, read in OVERLAYS[str(corpus)]

@@ -22,12 +22,16 @@ PATIENCE = 30
 
 
 class Source(NamedTuple):
-    """The files that match `patterns` at a `commit` of a GitHub `repository`."""
+    """The files that match `patterns` at a `commit` of a GitHub `repository`.
+
+    They go side by side into one folder, unless they `keep_paths`.
+    """
 
     repository: str
     commit: str
     patterns: list[str]
     sha256: str
+    keep_paths: bool = False
 
 
 def sources() -> dict[str, Source]:
@@ -39,9 +43,14 @@ def sources() -> dict[str, Source]:
 def checksum(files: Iterable[Path]) -> str:
     """One hash of the files' names and contents, whatever their line endings."""
     digest = hashlib.sha256()
-    for file in sorted(files, key=lambda file: file.name):
+    for file in sorted(files, key=lambda file: (file.name, file.as_posix())):
         digest.update(file.name.encode() + b"\0" + file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
+
+
+def files_below(path: Path) -> list[Path]:
+    """`path` if it is a file, or else the files at any depth below it."""
+    return [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
 
 
 def fetch(name: str, say: Callable[[str], None], source: Source | None = None) -> Path:
@@ -52,19 +61,24 @@ def fetch(name: str, say: Callable[[str], None], source: Source | None = None) -
     path = data_folder() / name
     if path.is_file() or (path.is_dir() and any(path.iterdir())):
         return path
-    folder = path.parent if path.suffix else path
     source = source or sources()[name]
+    folder = path.parent if _is_one_file(source, path) else path
     url = f"{os.environ.get('NAVYTIME_MIRROR', 'https://github.com')}/{source.repository}"
     say(f"downloading {name} from {url}")
     try:
         _download(url, source, path)
     except (OSError, InputError) as error:
+        files = "and folders" if source.keep_paths else ", ".join(source.patterns)
         raise InputError(
-            f"cannot download {name} ({error}). Put the files {', '.join(source.patterns)} of "
+            f"cannot download {name} ({error}). Put the files {files} of "
             f"{url}, commit {source.commit}, into {folder}, or set NAVYTIME_DATA to a folder "
             f"that has {name}"
         ) from None
     return path
+
+
+def _is_one_file(source: Source, path: Path) -> bool:
+    return bool(path.suffix) and not source.keep_paths
 
 
 def _download(url: str, source: Source, path: Path) -> None:
@@ -80,12 +94,14 @@ def _download(url: str, source: Source, path: Path) -> None:
         _git(checkout, "checkout", source.commit)
         for pattern in source.patterns:
             for file in checkout.glob(pattern):
-                shutil.move(file, fresh / file.name)
-        if checksum(fresh.iterdir()) != source.sha256:
+                target = fresh / (file.relative_to(checkout) if source.keep_paths else file.name)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(file, target)
+        if checksum(files_below(fresh)) != source.sha256:
             raise InputError("the files do not match their checksum")
         if path.exists():
             path.rmdir()
-        (fresh / path.name if path.suffix else fresh).rename(path)
+        (fresh / path.name if _is_one_file(source, path) else fresh).rename(path)
 
 
 def _git(folder: Path, *arguments: str) -> None:

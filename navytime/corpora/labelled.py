@@ -37,7 +37,9 @@ def with_reader_labels(document: Document) -> Document:
     return replace(document, events=tuple(events), meta=meta)
 
 
-def anchor_of(quadruple: Quadruple, dct: date | None) -> Anchor:
+def anchor_of(label: object, dct: date | None) -> Anchor:
+    """From `{"begin": [earliest, latest], "end": [earliest, latest]}`."""
+    quadruple = _quadruple(label)
     return Anchor(*quadruple, to_dct=quadruple.relation_to_day(dct) if dct else "unknown")
 
 
@@ -58,7 +60,7 @@ def _event(name: str, label: object, document: Document) -> Event:
         raise InputError(f"key must be true or false; got {key!r:.60}")
     if status not in STATUSES:
         raise InputError(f"status must be one of {', '.join(STATUSES)}; got {status!r:.60}")
-    anchor = anchor_of(_quadruple(label.get("anchor")), document.dct)
+    anchor = anchor_of(label.get("anchor"), document.dct)
     return Event(name, start, end, words, status=status, anchor=anchor, key=bool(key))
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from navytime import InputError
 from navytime.corpora.catalogue import _FOLDERS
-from navytime.corpora.download import Source, checksum, fetch, sources
+from navytime.corpora.download import Source, checksum, fetch, files_below, sources
 
 
 @pytest.fixture
@@ -54,6 +54,12 @@ def test_a_single_file(source, tmp_path):
     assert file.read_text() == "other/c.tml"
 
 
+def test_files_that_keep_their_paths(source):
+    folder = fetch("upstream/example.org", print, source._replace(keep_paths=True))
+    assert (folder / "part-0/a.tml").read_text() == "part-0/a.tml"
+    assert len(files_below(folder)) == 2
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [({"sha256": "0"}, "checksum"), ({"repository": "owner/gone"}, "git fetch")],
@@ -70,5 +76,4 @@ def test_every_named_corpus_has_a_source():
 
 def test_the_checksums_are_those_of_the_corpora(data):
     for name, source in sources().items():
-        path = data / name
-        assert checksum(path.iterdir() if path.is_dir() else [path]) == source.sha256, name
+        assert checksum(files_below(data / name)) == source.sha256, name
