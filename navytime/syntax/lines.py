@@ -53,7 +53,7 @@ _MARKS = re.compile(
     rf"""(?P<bullet> {_BULLET} )?
     (?: [\[(|*\#\s]*
         (?P<date> {_MOMENT} (?: \s?(?:[-–—/]|to)\s? (?:{_MOMENT}|\d\d?\b(?!\s\w)|present) )? )
-        [\])*]* (?: (?P<alone> :?$ ) | (?P<separator> \s*(?:[|\t—]|:\s|--|[-–]\s) | \s\s ) )? )?""",
+        [\])*]* (?: (?P<alone> [:\s\#]*$ ) | (?P<separator> \s*(?:[|\t—]|:\s|--|[-–]\s) | \s\s ) )? )?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CELL_GAP = re.compile(r"\t|\||[^\s.!?\"”]\s{3,}")
@@ -83,18 +83,18 @@ def is_opener(word: str) -> bool:
     return word.istitle() and word.lower() in _OPENERS
 
 
+def read_line(text: str, start: int = 0, follows_blank: bool = False) -> Line:
+    marks = _MARKS.match(text)
+    assert marks is not None  # Every part of the pattern is optional.
+    bullet, date, alone, separator = marks.groups()
+    return Line(start, text, follows_blank, bool(bullet), date, alone is not None, bool(separator))
+
+
 def lines_of(text: str) -> list[Line]:
     lines, reached = [], 0
     for line in _LINE.finditer(text):
-        blank = len(f".{text[reached : line.start()]}.".splitlines()) > 2
-        marks = _MARKS.match(line[0])
-        assert marks is not None  # Every part of the pattern is optional.
-        bullet, date, alone, separator = marks.groups()
-        lines.append(
-            Line(
-                line.start(), line[0], blank, bool(bullet), date, alone is not None, bool(separator)
-            )
-        )
+        follows_blank = len(f".{text[reached : line.start()]}.".splitlines()) > 2
+        lines.append(read_line(line[0], line.start(), follows_blank))
         reached = line.end()
     return lines
 

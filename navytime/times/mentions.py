@@ -18,6 +18,10 @@ _FIGURES = _RESULTS | word_set(
     "income loss losses sales dividend margin margins results $ £ € % percent cents million billion"
 )
 _QUARTER = re.compile(r"quarter(?!back|final|-final|s? of (?:a|an|the|all)\b)|\b[qQ][1-4]\b")
+_BLANK_OR_INDENTED = re.compile(r"\n(?:[^\S\n]*\n|[ \t]{2}|\t)")
+_LINE_BREAK = re.compile(r"\n")
+_LONGEST_WRAPPED_LINE = 120
+_QUOTATION_MARK = re.compile(r"""["“”`‘](?<!``)|'(?:'|(?<![^\s(]')(?=[A-Z]))|['’](?<=[.,!?].)""")
 
 
 class Page:
@@ -32,9 +36,33 @@ class Page:
         self.heads: list[int] = self.parse.heads.tolist()
         self.sentences: list[int] = self.parse.sentences.tolist()
 
+    def tokens_in(self, sentence: int) -> range:
+        return range(bisect_left(self.sentences, sentence), bisect_right(self.sentences, sentence))
+
     def sentence_of(self, token: int) -> range:
-        number = self.sentences[token]
-        return range(bisect_left(self.sentences, number), bisect_right(self.sentences, number))
+        return self.tokens_in(self.sentences[token])
+
+    def paragraph_at(self, offset: int) -> int:
+        return bisect_left(self._paragraph_breaks, offset)
+
+    def is_quoted(self, offset: int) -> bool:
+        """Whether the last quotation mark of the paragraph before `offset` opens a quotation."""
+        if not (count := bisect_left(self._quotation_marks, offset)):
+            return False
+        mark = self._quotation_marks[count - 1]
+        leading = self.text[max(mark - 1, 0) : mark].strip()
+        opens = self.text[mark] in "“‘`" or leading in ("", "(", "[", ":", "—")
+        return opens and self.paragraph_at(mark) == self.paragraph_at(offset)
+
+    @cached_property
+    def _paragraph_breaks(self) -> list[int]:
+        is_wrapped = max(map(len, self.text.split("\n"))) <= _LONGEST_WRAPPED_LINE
+        breaks = _BLANK_OR_INDENTED if is_wrapped else _LINE_BREAK
+        return [found.start() for found in breaks.finditer(self.text)]
+
+    @cached_property
+    def _quotation_marks(self) -> list[int]:
+        return [mark.start() for mark in _QUOTATION_MARK.finditer(self.text)]
 
     def ancestors(self, token: int) -> Iterator[int]:
         while (token := self.heads[token]) >= 0:
@@ -85,6 +113,19 @@ class Mention:
     def sentence_words(self) -> list[str]:
         tokens = self.page.sentence_of(self.first)
         return self.page.words[tokens.start : tokens.stop]
+
+    @property
+    def paragraph(self) -> int:
+        return self.page.paragraph_at(self.start)
+
+    @property
+    def is_quoted(self) -> bool:
+        return self.page.is_quoted(self.start)
+
+    @property
+    def is_bracketed(self) -> bool:
+        leading = self.page.words[self.page.sentence_of(self.first).start : self.first]
+        return leading.count("(") > leading.count(")")
 
     def text_before(self, length: int) -> str:
         return self.page.text[max(self.start - length, 0) : self.start]
@@ -142,7 +183,11 @@ class Mention:
 
     @property
     def head(self) -> int:
-        return self.page.parse.head_of(range(self.first, self.last + 1))
+        """The last of its tokens whose head lies outside it."""
+        heads, token = self.page.heads, self.last
+        while self.first <= heads[token] <= self.last:
+            token -= 1
+        return token
 
     @property
     def in_earnings(self) -> bool:
