@@ -50,6 +50,9 @@ def run(options: Namespace) -> int:
         if not annotated(gold, system.measures):
             raise InputError(f"{options.gold} has no annotation to score {system.name} on")
     comparison = Comparison(options.gold, gold, systems, options.seed)
+    # The other formats have these under the table.
+    for remark in comparison.coverage_notes() if options.format in ("json", "csv") else ():
+        note(remark)
     if options.format == "json":
         for record in comparison.error_records() if options.errors else comparison.records():
             print(json.dumps(record))

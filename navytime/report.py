@@ -13,6 +13,7 @@ from navytime.cli.options import add_parser_option, add_vectors_option, other_pa
 from navytime.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
+    from navytime.reports.bench import Bench
     from navytime.reports.papers import Study
     from navytime.reports.tables import ReportTable
 
@@ -53,6 +54,18 @@ def arguments() -> Arguments:
     records.add_argument("names", nargs="*", metavar="BENCHMARK", help="such as matres; else all")
     records.add_argument("--model", action="append", help=f"{_MODEL}; may be repeated")
     records.add_argument("--with-cv", action="store_true", help="add cross-validated figures")
+    reader = add("reader", "a reader's measures from raw text, by genre", "default")
+    reader.add_argument(
+        "--model",
+        action="append",
+        help=f"{_MODEL}, to score on --test, else on reader-dates-dev; may be repeated",
+    )
+    reader.add_argument(
+        "--hold-out",
+        action="append",
+        choices=("folds", "genres"),
+        help="train the recipe without each of these in turn; both, without --model or --test",
+    )
     ablation = add("ablation", "drop each feature group in turn", "default")
     ablation.add_argument("--stage", choices=("all", *_LEARNED), default="all")
     ablation.add_argument(
@@ -125,6 +138,8 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[ReportTable
     jobs = options.folds if options.scheduler else options.jobs
     bench = Bench(options.folds, options.fold_by, options.seed, jobs, say, parser)
     corpora, test = options.corpus, options.test
+    if options.report == "reader":
+        return _reader(bench, options)
     if options.report == "records":
         models = options.model or ["paper", "default"]
         # With --corpus, a model gives only its recipe.
@@ -145,6 +160,21 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[ReportTable
     if options.report == "cv":
         return crossval.cross_validate(bench, recipe, data, options.stage)
     return features.ablation(bench, recipe, data, options.stage, options.group)
+
+
+def _reader(bench: "Bench", options: Namespace) -> "list[ReportTable]":
+    from navytime.recipe import read_recipe
+    from navytime.reports import reader
+
+    tables: list[ReportTable] = []
+    if options.model or options.test:
+        models, test = options.model or [options.recipe], options.test or ["reader-dates-dev"]
+        tables += reader.on_test_set(bench, models, options.corpus, test)
+    if options.hold_out or not tables:
+        recipe = read_recipe(options.recipe)
+        data = bench.training_data(recipe, options.corpus)
+        tables += reader.held_out(bench, recipe, data, options.hold_out or ("folds", "genres"))
+    return tables
 
 
 def _papers(study: "Study", options: Namespace) -> "list[ReportTable]":

@@ -13,7 +13,8 @@ from navytime.corpora.download import fetch
 from navytime.corpora.labelled import with_reader_labels
 from navytime.corpora.overlays import OVERLAYS, overlaid
 from navytime.corpora.reader_dates import SPLITS, read_split
-from navytime.readers.inputs import Complain, fail, files_in, read_file
+from navytime.readers.inputs import Complain, fail, files_in, read_entries
+from navytime.readers.records import Columns
 from navytime.writers.timeml import to_timeml
 
 _SAMPLE = Path(__file__).parent / "sample"
@@ -91,11 +92,17 @@ def _read(
 
 
 def _documents(file: Path, complain: Complain, skipped: Counter[str]) -> Iterator[Document]:
-    for document in read_file(file, complain, skipped):
-        try:
-            yield with_reader_labels(document) if "events" in document.meta else document
-        except InputError as error:
-            complain(InputError(f"{file}, document {document.id}: {error}"))
+    for entry in read_entries(file, Columns(), skipped=skipped):
+        if isinstance(entry, InputError):
+            complain(entry)
+        # Saved output keeps its input's fields, so the labels there are not its own answers.
+        elif entry.is_saved or "events" not in entry.document.meta:
+            yield entry.document
+        else:
+            try:
+                yield with_reader_labels(entry.document)
+            except InputError as error:
+                complain(InputError(f"{entry.place}: {error}"))
 
 
 def fingerprint(documents: Iterable[Document]) -> str:

@@ -140,10 +140,16 @@ class Bench:
             return self.trial(recipe, self.training_data(recipe, corpora), tasks)
         return Trial(self.code, recipe, saved=model)
 
-    def run(self, recipe: Recipe, data: Data, tasks: Sequence[str]) -> dict[str, Result]:
-        """Train a new model for each split, and have it do each task."""
+    def run(
+        self,
+        recipe: Recipe,
+        data: Data,
+        tasks: Sequence[str],
+        splits: Sequence[tuple[Corpus, Corpus]] = (),
+    ) -> dict[str, Result]:
+        """Train a new model for each of `splits`, or else of the data's, and do each task."""
         Pipeline(recipe)  # A faulty recipe should fail here, not in a worker.
-        splits = self.splits(data)
+        splits = splits or self.splits(data)
         finished = Parallel(min(self.jobs, len(splits)), return_as="generator")(
             delayed(_predict_all)(self.trial(recipe, Data(train, data.silver), tasks), tasks, test)
             for train, test in splits

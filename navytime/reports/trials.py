@@ -28,7 +28,7 @@ def digest(*parts: object) -> str:
 
 def digest_files(files: Iterable[Path]) -> str:
     hashed = xxh3_64()
-    for file in sorted(files):
+    for file in sorted(files, key=lambda file: file.parts):
         if file.is_file():
             hashed.update(file.read_bytes())
     return hashed.hexdigest()

@@ -1,21 +1,24 @@
-"""Every measure by name: TempEval-3's, those of the pair corpora, and finer ones for anchors."""
+"""Every measure by name: TempEval-3's, those of the pair corpora, anchors, and a reader's."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
-from navytime.core.document import Anchor, Document, Link
+from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.quadruple import Quadruple, in_order
 from navytime.core.relations import POINT_ORDER, canonical, inverse
+from navytime.corpora.labelled import is_labelled_by_reader
+from navytime.scoring.reader import READER, reader_counts
 from navytime.scoring.scores import Counts, align_events, aligned_links, score_document
 
 EVENTS = ("event", "class", "tense", "aspect")
 TIMES = ("time_strict", "time_relaxed", "time_type", "time_value")
-PAIRS = ("pair", "pair_no_vague")
+PAIR_KINDS = ("pair_event_event", "pair_event_time", "pair_event_dct", "pair_time_time")
+PAIRS = ("pair", "pair_no_vague", *PAIR_KINDS)
 ANCHORS = (
     "anchor", "anchor_single", "anchor_multi",
     "anchor_relaxed", "anchor_relaxed_single", "anchor_relaxed_multi", "anchor_to_dct",
 )  # fmt: skip
-MEASURES = (*EVENTS, *TIMES, "awareness", *PAIRS, *ANCHORS)
+MEASURES = (*EVENTS, *TIMES, "awareness", *PAIRS, *ANCHORS, *READER)
 VAGUE = "VAGUE"
 
 # For each measure, the counts of each document.
@@ -36,6 +39,7 @@ def annotated(gold: Sequence[Document], measures: Iterable[str] = MEASURES) -> l
     """Those of `measures` that the gold has the annotation for."""
     events = [event for document in gold for event in document.events]
     relations = {link.relation for document in gold for link in document.links}
+    kinds = {kind for document in gold for kind in _pair_kinds(document)}
     present = {
         "event": bool(events),
         "class": any(event.event_class for event in events),
@@ -45,7 +49,9 @@ def annotated(gold: Sequence[Document], measures: Iterable[str] = MEASURES) -> l
         "awareness": not relations.isdisjoint(POINT_ORDER),
         "pair": bool(relations - {"NONE"}),
         "pair_no_vague": VAGUE in relations,
+        **{kind: kind in kinds and len(kinds) > 1 for kind in PAIR_KINDS},
         **dict.fromkeys(ANCHORS, any(event.anchor for event in events)),
+        **dict.fromkeys(READER, any(map(is_labelled_by_reader, gold))),
     }
     return [name for name in measures if present[name]]
 
@@ -55,9 +61,28 @@ def _count(gold: Document, system: Document) -> dict[str, Counts]:
     labels = [(link.relation, answer) for link, answer in pair_answers(gold, system)]
     counts["pair"] = _micro(labels)
     counts["pair_no_vague"] = _micro(labels, no_relation=VAGUE)
+    kinds = _pair_kinds(gold)
+    for kind in set(kinds):
+        counts[kind] = _micro([pair for pair, of in zip(labels, kinds, strict=True) if of == kind])
+    if is_labelled_by_reader(gold):
+        counts |= reader_counts(gold, system)
     if "anchor" in counts:
         counts |= _anchor_counts(gold, system, counts["anchor"])
     return counts
+
+
+def _pair_kinds(gold: Document) -> list[str]:
+    """The kind of each labelled pair. A time with the creation time is a pair of times."""
+    events = {event.id for event in gold.events}
+
+    def kind(*ends: str) -> str:
+        if events.issuperset(ends):
+            return "pair_event_event"
+        if events.isdisjoint(ends):
+            return "pair_time_time"
+        return "pair_event_dct" if DCT_ID in ends else "pair_event_time"
+
+    return [kind(link.source, link.target) for link in gold.links if link.relation != "NONE"]
 
 
 def pair_answers(gold: Document, system: Document) -> list[tuple[Link, str | None]]:
@@ -99,10 +124,12 @@ def _anchor_counts(gold: Document, system: Document, exact: Counts) -> dict[str,
     }
     counts = {}
     for (name, match), single in product(matches.items(), (True, False)):
-        own = [pair for pair in answers if _is_single_day(pair[0]) == single]
-        right = sum(match(theirs.quadruple, ours.quadruple) for theirs, ours in own)
+        dated = [pair for pair in answers if _is_single_day(pair[0]) == single]
+        right = sum(match(theirs.quadruple, ours.quadruple) for theirs, ours in dated)
         wanted = sum(_is_single_day(e.anchor) == single for e in gold.events if e.anchor)
-        counts[f"{name}_{'single' if single else 'multi'}"] = Counts(right, len(own), right, wanted)
+        counts[f"{name}_{'single' if single else 'multi'}"] = Counts(
+            right, len(dated), right, wanted
+        )
     right = counts["anchor_relaxed_single"].right + counts["anchor_relaxed_multi"].right
     counts["anchor_relaxed"] = Counts(right, exact.system, right, exact.gold)
     if gold.dct:

@@ -9,7 +9,9 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from navytime.core.document import Document, Event, Time
 from navytime.core.tanchor import write_tanchor
+from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.scoring.measures import pair_answers, to_dct
+from navytime.scoring.reader import FAULTS, reader_decisions
 from navytime.scoring.scores import Mention, align_events, align_times, aligned_links, verify
 
 ABSENT = "(none)"
@@ -61,6 +63,21 @@ def _unverified(gold: Document, system: Document) -> Iterator[Outcome]:
             yield Outcome("awareness", ABSENT, link.relation, ends)
 
 
+def _unhelpful(gold: Document, system: Document) -> Iterator[Outcome]:
+    """The cases that go against the system, under each of a reader's measures."""
+
+    def described(event: Event | None) -> str:
+        if event is None:
+            return ABSENT
+        anchor = write_tanchor(event.anchor.quadruple) if event.anchor else "unknown"
+        return ", ".join(filter(None, (anchor, event.status, "key" if event.key else "")))
+
+    if is_labelled_by_reader(gold):
+        for measure, holds, label, event in reader_decisions(gold, system):
+            if holds == (measure in FAULTS) and (mention := label or event):
+                yield Outcome(measure, described(label), described(event), [mention])
+
+
 def _ends(document: Document, *ids: str) -> list[Event | Time]:
     layers: tuple[Sequence[Event | Time], ...] = (document.events, document.times)
     return [m for name in ids for layer in layers for m in layer if m.id == name]
@@ -94,7 +111,7 @@ def misses(
     rows = [
         (theirs.id, miss.measure, miss.gold, miss.system, _context(theirs.text, miss.mentions))
         for theirs, ours in zip(gold, system, strict=True)
-        for miss in (*outcomes(theirs, ours), *_unverified(theirs, ours))
+        for miss in (*outcomes(theirs, ours), *_unverified(theirs, ours), *_unhelpful(theirs, ours))
         if miss.measure in measures and miss.gold != miss.system
     ]
     return pd.DataFrame(rows, columns=["document", "measure", "gold", "answer", "context"])
@@ -118,7 +135,7 @@ def label_scores(decided: pd.DataFrame) -> pd.DataFrame:
     """Precision, recall and F1 for each label that either side uses, the commonest first."""
     labels = sorted({*decided["gold"], *decided["system"]} - {ABSENT})
     precision, recall, f1, count = precision_recall_fscore_support(
-        decided["gold"], decided["system"], labels=labels, zero_division=0
+        decided["gold"], decided["system"], labels=labels, average=None, zero_division=0
     )
     scores = {"P": 100 * precision, "R": 100 * recall, "F1": 100 * f1, "gold": count.astype(int)}
     frame = pd.DataFrame({"label": labels, **scores})

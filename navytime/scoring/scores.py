@@ -24,6 +24,10 @@ class Counts:
     found: int = 0
     gold: int = 0
 
+    @classmethod
+    def share(cls, part: int, whole: int) -> "Counts":
+        return cls(part, whole, part, whole)
+
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(
             self.right + other.right,

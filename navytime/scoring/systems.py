@@ -21,6 +21,7 @@ from navytime.readers.labels import (
 )
 from navytime.recipe import SHIPPED
 from navytime.scoring.measures import ANCHORS, MEASURES, PAIRS
+from navytime.scoring.reader import READER, READER_DATES
 from navytime.scoring.scores import Mention
 
 
@@ -62,9 +63,19 @@ def load_system(
         system = _from_table(name, gold, problems.append, say)
     else:
         documents = line_up(gold, load_corpus(name, say, problems.append), problems.append)
-        dates = any(event.anchor for document in documents for event in document.events)
-        system = System(name, documents, [m for m in MEASURES if dates or m not in ANCHORS])
+        system = System(name, documents, _attempted(documents))
     return replace(system, problems=list(dict.fromkeys(map(str, problems))))
+
+
+def _attempted(documents: Sequence[Document]) -> list[str]:
+    events = [event for document in documents for event in document.events]
+    absent: set[str] = set()
+    if not any(event.anchor for event in events):
+        absent.update(ANCHORS, READER)
+    if not any(event.status for event in events):
+        # TimeML holds no status, key, basis or confidence.
+        absent.update({*READER} - {*READER_DATES})
+    return [measure for measure in MEASURES if measure not in absent]
 
 
 def _run_model(name: str, gold: Sequence[Document], given: str | None, parser: str) -> System:
@@ -86,7 +97,8 @@ def _from_table(
     labels = read_labels(Path(name))
     documents = with_labels(gold, labels, complain)
     kinds = set(map(type, labels))
-    measures = ("awareness", *PAIRS) * (PairLabel in kinds) + ANCHORS * (AnchorLabel in kinds)
+    measures = ("awareness", *PAIRS) * (PairLabel in kinds)
+    measures += (*ANCHORS, *READER_DATES) * (AnchorLabel in kinds)
 
     def is_labelled(document: Document) -> bool:
         dated = AnchorLabel in kinds and any(event.anchor for event in document.events)

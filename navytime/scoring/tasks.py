@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from navytime.anchors.anchorer import SOURCES, infer
 from navytime.core.document import DCT_ID, Document, Link
 from navytime.core.quadruple import SR_LABELS
 from navytime.core.stage import Request
+from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.pipeline import LEARNED_STAGES, Pipeline
 from navytime.scoring.measures import ANCHORS, EVENTS, PAIRS, TIMES
+from navytime.scoring.reader import READER
 from navytime.tables.mentions import Mentions
 
 Documents = Sequence[Document]
@@ -30,9 +32,10 @@ def text_only(documents: Documents) -> list[Document]:
 
 
 def entities_only(documents: Documents, **hidden: None) -> list[Document]:
-    """The events and times, without anchors or the events' `hidden` attributes."""
+    """The events and times, without anchors, a reader's judgments or the `hidden` attributes."""
+    blanks: dict[str, Any] = {"anchor": None, "status": None, "key": True, **hidden}
     return [
-        replace(doc, links=(), events=tuple(replace(e, anchor=None, **hidden) for e in doc.events))  # type: ignore[arg-type]
+        replace(doc, links=(), events=tuple(replace(event, **blanks) for event in doc.events))
         for doc in documents
     ]
 
@@ -42,6 +45,15 @@ def pairs_only(documents: Documents) -> list[Document]:
         replace(bare, links=tuple(Link(link.source, link.target, "NONE") for link in gold.links))
         for bare, gold in zip(entities_only(documents), documents, strict=True)
     ]
+
+
+def _entities(model: Pipeline, documents: Documents) -> Documents:
+    # A reader marks no times, so the model finds them.
+    bare = [
+        model.times.predict([entities])[0] if is_labelled_by_reader(gold) else entities
+        for gold, entities in zip(documents, entities_only(documents), strict=True)
+    ]
+    return model.predict(bare, given="entities")
 
 
 def _undated(model: Pipeline, documents: Documents) -> Documents:
@@ -75,7 +87,7 @@ def _sub_relations(model: Pipeline, documents: Documents) -> Documents:
     for owner, item in model.anchors.sr_evidence(Mentions(bare)):
         relations = " ".join(SR_LABELS[index] for index in item.probabilities.argmax(axis=1))
         links[owner].append(Link(item.event, item.time, relations))
-    return [replace(doc, links=tuple(own)) for doc, own in zip(bare, links, strict=True)]
+    return [replace(doc, links=tuple(found)) for doc, found in zip(bare, links, strict=True)]
 
 
 _RAW, _ENTITIES, _PAIRS = "raw text", "gold entities", "gold pairs"
@@ -86,14 +98,14 @@ TASKS = {
     "raw": Task(
         _RAW,
         LEARNED_STAGES,
-        (*EVENTS, *TIMES, "awareness", *ANCHORS),
+        (*EVENTS, *TIMES, "awareness", *ANCHORS, *READER),
         lambda model, gold: model.predict(text_only(gold)),
     ),
     "entities": Task(
         _ENTITIES,
         LEARNED_STAGES,
-        ("awareness", *ANCHORS),
-        lambda model, gold: model.predict(entities_only(gold), given="entities"),
+        ("awareness", *ANCHORS, *READER),
+        _entities,
     ),
     "pairs": Task(
         _PAIRS,

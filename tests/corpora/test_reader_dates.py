@@ -41,7 +41,7 @@ def test_a_users_own_labels(tmp_path):
     ],
 )
 def test_a_bad_label_is_named(tmp_path, change, cause):
-    with pytest.raises(InputError, match=rf"labels.jsonl, document pier: events\[0\]: .*{cause}"):
+    with pytest.raises(InputError, match=rf"labels.jsonl, line 1: events\[0\]: .*{cause}"):
         labelled(tmp_path, CLOSED | change)
 
 

@@ -68,7 +68,7 @@ def test_other_names_and_white_space_change_nothing(run, gold, folder_of):
     folder = folder_of("system", map(respaced, reversed(gold.values())))
     code, out, _ = run("sample", folder, "--format", "json")
     assert code == 0
-    assert {own["f1"] for own in json.loads(out).values() if isinstance(own, dict)} == {100}
+    assert {each["f1"] for each in json.loads(out).values() if isinstance(each, dict)} == {100}
 
 
 def test_navytimes_own_json_is_a_system(run, gold, tmp_path):

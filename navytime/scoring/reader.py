@@ -1,0 +1,121 @@
+"""A reader's measures: whether a date is true and tight, and whether its row is worth a line."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from navytime.core.document import Anchor, Document, Event
+from navytime.core.quadruple import Bounds
+from navytime.scoring.scores import Counts
+
+READER_DATES = ("sound", "wrong", "right", "found")
+READER = (*READER_DATES, "worthy", "kept", "status", "stated_wrong")
+# The measures that count faults, where less is better.
+FAULTS = ("wrong", "stated_wrong")
+BINS = 10
+_YEAR = 366
+_OPEN = 10_000_000
+_UNDATED = Anchor(Bounds(), Bounds(), basis="none", confidence=1.0)
+
+
+class Verdict(NamedTuple):
+    """How a system's `event` compares with the reader's `label` for the same word."""
+
+    label: Event
+    event: Event
+    wrong: bool
+    sound: bool
+    right: bool
+
+
+class Decision(NamedTuple):
+    """One case that a measure counts. Either side may lack the event."""
+
+    measure: str
+    holds: bool
+    label: Event | None
+    event: Event | None
+
+
+def _days(bounds: Bounds) -> range:
+    first, last = bounds
+    return range(first.toordinal() if first else -_OPEN, (last.toordinal() if last else _OPEN) + 1)
+
+
+def _judge(truth: Anchor, claim: Anchor) -> tuple[bool, bool, bool]:
+    sides = [(_days(a), _days(b)) for a, b in zip(truth.quadruple, claim.quadruple, strict=True)]
+    shared = [len(range(max(a.start, b.start), min(a.stop, b.stop))) for a, b in sides]
+    sound = all(shared) and 3 * shared[0] >= len(sides[0][0])
+    return not all(shared), sound, sound and all(len(b) <= 3 * len(a) + 2 for a, b in sides)
+
+
+def verdicts(gold: Document, system: Document) -> list[Verdict]:
+    """One for each of the reader's events whose first character lies in one of the system's."""
+    covering = {at: event for event in system.events for at in range(event.start, event.end)}
+    return [
+        Verdict(label, event, *_judge(label.anchor, event.anchor or _UNDATED))
+        for label in gold.events
+        if label.anchor and (event := covering.get(label.start))
+    ]
+
+
+def reader_decisions(gold: Document, system: Document) -> Iterator[Decision]:
+    judged = {verdict.label.id: verdict for verdict in verdicts(gold, system)}
+    for label, event, wrong, sound, right in judged.values():
+        yield Decision("sound", sound, label, event)
+        yield Decision("wrong", wrong, label, event)
+        yield Decision("right", right, label, event)
+        yield Decision("status", event.status == label.status, label, event)
+        if event.anchor and event.anchor.basis == "stated":
+            yield Decision("stated_wrong", wrong, label, event)
+    for label in filter(_is_datable_key_fact, gold.events):
+        verdict = judged.get(label.id)
+        answer = verdict.event if verdict else None
+        yield Decision("found", bool(verdict and verdict.right), label, answer)
+        yield Decision("kept", bool(answer and answer.key), label, answer)
+    labels = {verdict.event.id: verdict.label for verdict in judged.values()}
+    worthy = {each.event.id for each in judged.values() if each.label.key and each.sound}
+    for event in system.events:
+        if event.key:
+            yield Decision("worthy", event.id in worthy, labels.get(event.id), event)
+
+
+def _is_datable_key_fact(label: Event) -> bool:
+    return label.key and label.anchor is not None and len(_days(label.anchor.begin)) <= _YEAR
+
+
+def reader_counts(gold: Document, system: Document) -> dict[str, Counts]:
+    """Each measure is one share, so its precision, recall and F1 are all the same."""
+    cases = Counter(decision[:2] for decision in reader_decisions(gold, system))
+    return {
+        name: Counts.share(cases[name, True], cases[name, True] + cases[name, False])
+        for name in READER
+    }
+
+
+def calibration_error(gold: Sequence[Document], system: Sequence[Document]) -> float:
+    """In percent: how far the anchors' confidence is from the share that are sound.
+
+    The gap is measured in each tenth of confidence, and weighted by the anchors there.
+    """
+    cases = [
+        (verdict.event.anchor.confidence, verdict.sound)
+        for pair in zip(gold, system, strict=True)
+        for verdict in verdicts(*pair)
+        if verdict.event.anchor
+    ]
+    confidence, sound = np.array(cases).reshape(-1, 2).T
+    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
+    gaps = np.bincount(bins, weights=confidence - sound)
+    return 100 * float(abs(gaps).sum()) / max(len(cases), 1)
+
+
+def genres(documents: Sequence[Document]) -> dict[str, list[int]]:
+    """The indices of each genre's documents, in order of name. Those without one are `other`."""
+    names = [str(document.meta.get("genre") or "other") for document in documents]
+    return {
+        genre: [index for index, name in enumerate(names) if name == genre]
+        for genre in sorted(set(names))
+    }
