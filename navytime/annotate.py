@@ -59,7 +59,7 @@ def _input(add: Add) -> None:
 def _output(add: Add) -> None:
     add(
         "--format",
-        choices=["table", "timeml", "tempeval3", "json", "csv", "html"],
+        choices=["table", "timeml", "tempeval3", "json", "csv", "xlsx", "html"],
         help="default: from the ending of -o, else table on a terminal, else timeml",
     )
     add("-o", "--output", metavar="PATH", help="a file, or a folder (that exists, or ends in /)")
@@ -70,10 +70,17 @@ def _output(add: Add) -> None:
         metavar="P",
         help="drop links, and leave dates unknown, below this probability",
     )
+    add("--title", help="the heading of the web page")
     add("--explain", action="store_const", const=True, help="show what decided each date")
 
 
 def _filters(add: Add) -> None:
+    add(
+        "--events",
+        choices=["key", "all"],
+        help="key: only key facts, one row for each happening; the default for table, and the "
+        "page's first view. Other formats default to all",
+    )
     add(
         "--from",
         dest="start",

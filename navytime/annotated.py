@@ -11,7 +11,9 @@ from navytime.core.errors import InputError, UsageError
 from navytime.readers.inputs import files_in, read_entries
 from navytime.readers.records import Columns, from_record
 from navytime.timeline.filters import Selection
-from navytime.writers import grids
+from navytime.timeline.rows import to_sheet
+from navytime.timeline.view import View
+from navytime.writers import spreadsheets
 from navytime.writers.outputs import FORMATS, format_name, write_whole
 from navytime.writers.records import to_record
 from navytime.writers.timeml import to_timeml
@@ -45,14 +47,14 @@ class AnnotatedDocument(Document):
         """A row for each event, in date order. For the `filters`, see `Selection`."""
         return to_frame([self], **filters)
 
-    def to_html(self) -> str:
+    def to_html(self, *, title: str | None = None, **filters: Any) -> str:
         """A self-contained page with the text beside its timeline."""
-        return "".join(FORMATS["html"].write([self]))
+        return "".join(FORMATS["html"].showing(View(Selection(**filters), title)).write([self]))
 
     def _repr_html_(self) -> str:
         # In a frame, the page and the notebook cannot touch each other's styles or scripts.
         return (
-            '<iframe title="Timeline" sandbox="allow-scripts" '
+            '<iframe title="Timeline" sandbox="allow-scripts allow-downloads allow-modals" '
             f'style="width:100%;height:560px;border:0" srcdoc="{escape(self.to_html())}"></iframe>'
         )
 
@@ -67,17 +69,24 @@ def read(path: str | Path, columns: Columns | None = None) -> Iterator[Annotated
 
 
 def write(
-    documents: Iterable[Document], path: str | Path, format: str | None = None, **filters: Any
+    documents: Iterable[Document],
+    path: str | Path,
+    format: str | None = None,
+    *,
+    title: str | None = None,
+    **filters: Any,
 ) -> None:
-    """Write one file, in the format that its ending names. For the `filters`, see `Selection`."""
-    chosen = FORMATS[format_name(format, Path(path).suffix)]
-    selection = Selection(**filters)
+    """Write one file, in the format that its ending names. For the `filters`, see `Selection`.
+
+    `title` heads the web page.
+    """
+    view = View(Selection(**filters), title)
+    chosen = FORMATS[format_name(format, Path(path).suffix)].showing(view)
     if not chosen.holds_many:
         documents = list(documents)
         if len(documents) != 1:
             raise UsageError(f"a TimeML file holds one document; got {len(documents)}")
-    pieces = chosen.write(map(selection.apply, documents), filtered=bool(selection))
-    write_whole(Path(path), pieces)
+    write_whole(Path(path), chosen.write(documents))
 
 
 def to_frame(documents: Iterable[Document], **filters: Any) -> "DataFrame":
@@ -88,4 +97,5 @@ def to_frame(documents: Iterable[Document], **filters: Any) -> "DataFrame":
     >>> navytime.to_frame(navytime.load().pipe(texts), start="1980").event.tolist()
     ['opened', 'closed']
     """
-    return grids.to_frame(map(Selection(**filters).apply, documents))
+    grid = spreadsheets.timeline_grid(map(to_sheet, documents), Selection(**filters))
+    return spreadsheets.to_frame(grid)

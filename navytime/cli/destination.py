@@ -2,8 +2,10 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -11,7 +13,16 @@ from navytime.cli.command import note
 from navytime.cli.journal import ENDING
 from navytime.core.errors import UsageError
 from navytime.readers.inputs import STDIN
-from navytime.writers.outputs import FORMATS, TIME_FORMATS, format_name, is_stream, write_whole
+from navytime.timeline.view import View
+from navytime.writers.outputs import (
+    FORMATS,
+    TIME_FORMATS,
+    Piece,
+    encoded,
+    format_name,
+    is_stream,
+    write_whole,
+)
 
 LONGEST_NAME = 200
 _UNSAFE_IN_NAMES = re.compile(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
@@ -20,7 +31,9 @@ _UNSAFE_IN_NAMES = re.compile(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
 class Destination:
     """`output` is what `-o` says. Nothing is ever written over an input."""
 
-    def __init__(self, output: str | None, format: str | None, *, times_only: bool = False) -> None:
+    def __init__(
+        self, output: str | None, format: str | None, view: View, *, times_only: bool = False
+    ) -> None:
         self.path = None if output in (None, "-") else Path(output or "")
         self.is_folder = bool(
             self.path and (self.path.is_dir() or str(output).endswith(("/", os.sep)))
@@ -30,7 +43,11 @@ class Destination:
         self.format_name = format_name(
             format, self.path.suffix if self.path and not self.is_folder else ""
         )
-        self.format = (TIME_FORMATS if times_only else FORMATS)[self.format_name]
+        if not self.path:
+            if format == "xlsx" and sys.stdout.isatty():
+                raise UsageError("a terminal cannot show a workbook; add -o timeline.xlsx")
+            view = replace(view, width=shutil.get_terminal_size(fallback=(0, 0)).columns)
+        self.format = (TIME_FORMATS if times_only else FORMATS)[self.format_name].showing(view)
         self._inputs: set[tuple[int, int] | None] = set()
         self._claimed: dict[str, str] = {}
 
@@ -74,10 +91,10 @@ class Destination:
             raise UsageError(f"{place}: its output {path} is also that of {other}")
         self._claimed[path.name.casefold()] = place
 
-    def write(self, pieces: Iterable[str], *, is_complete: bool = True) -> None:
+    def write(self, pieces: Iterable[Piece], *, is_complete: bool = True) -> None:
         """Write the one output. Results that lack some input never replace an earlier file."""
         if self.path is None:
-            sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+            sys.stdout.buffer.writelines(encoded(pieces))
             sys.stdout.flush()
         elif is_complete or not self.path.is_file():
             write_whole(self.path, pieces)

@@ -24,6 +24,7 @@ from navytime.readers.dates import dateline_day, read_day
 from navytime.readers.inputs import STDIN, Entry, files_in, kind_of, read_entries, stem
 from navytime.readers.records import Columns
 from navytime.timeline.filters import Selection
+from navytime.timeline.view import View
 from navytime.writers.outputs import Format, is_stream, write_whole
 
 _SETTINGS = ("model", "parser", "day_first", "fiscal_year_start")
@@ -60,15 +61,19 @@ class Job:
             about=options.about,
             basis=options.basis,
             status=options.status,
+            events=options.events,
             day_first=options.day_first,
         )
-        if self.selection and options.only:
+        if (self.selection or options.events == "key") and options.only:
             raise UsageError("the filters choose among events, so they cannot go with --only times")
         settings = {name: own for name in _SETTINGS if (own := getattr(options, name)) is not None}
         self.annotator = Annotator(**settings).dedicated()
         self.keeps_saved = all(getattr(options, name) is None for name in _MODEL_OPTIONS)
         self.destination = Destination(
-            options.output, options.format, times_only=bool(options.only)
+            options.output,
+            options.format,
+            View(self.selection, options.title),
+            times_only=bool(options.only),
         )
         self.files = [file for path in options.inputs for file in self._files_in(path)]
         self.destination.protect(self.files)
@@ -224,9 +229,8 @@ def _result(selection: Selection, format: Format, day_first: bool | None, entry:
         stated = dateline_day(document.text, day_first)
         if stated and stated != document.dct:
             remark = f"{document.id}: its dateline says {stated}; using --dct {document.dct}"
-    chosen = selection.apply(document)
-    counts = len(document.events), len(chosen.events)
-    part = format.part(chosen, filtered=bool(selection))
+    counts = len(document.events), len(selection.apply(document).events)
+    part = format.part(document)
     return Receipt(remark, entry.name, part, document.dct_source, entry.is_saved, *counts)
 
 

@@ -120,7 +120,7 @@ def test_a_bad_input_gets_one_line_and_the_rest_finish(run, name, content, cause
         ("a.txt --format pdf", "invalid choice"),
         ("a.txt --min-confidence 7", "from 0 to 1"),
         ("a.txt --parser nope -o o.json", "builtin"),
-        ("a.txt -o o.xlsx", "no format is written as .xlsx"),
+        ("a.txt -o o.ods", "no format is written as .ods"),
         ("a.txt --from 2025 --to 2024", "after it ends"),
         ("a.txt --from 03/04/2021", "may be"),
         ("a.txt --status true", "asserted, negated"),
@@ -229,9 +229,9 @@ def test_an_ambiguous_date_needs_an_order(run, order, day):
 def test_encodings_and_line_endings_give_the_same_timeline(run, encoding, ending):
     text = "Café shuts\n\nThe café’s owners closed\nit on Monday. They “left” in 2020.\n"
     Path("a.txt").write_bytes(text.encode())
-    clean = run("a.txt --dct 2024-05-09 --format csv")
+    clean = run("a.txt --dct 2024-05-09 --format table --events all")
     Path("a.txt").write_bytes(text.replace("\n", ending).encode(encoding))
-    assert run("a.txt --dct 2024-05-09 --format csv") == clean
+    assert run("a.txt --dct 2024-05-09 --format table --events all") == clean
     assert "The café’s owners,closed" in clean[1]
 
 

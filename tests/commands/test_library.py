@@ -175,7 +175,7 @@ def test_timeml_reads_back_into_the_same_documents(together, tmp_path):
 def test_a_document_draws_itself_in_a_frame_of_its_own(annotator):
     document = annotator(TEXT)
     before, page, _ = document._repr_html_().rsplit('"', 2)
-    assert 'sandbox="allow-scripts"' in before
+    assert 'sandbox="allow-scripts' in before and "same-origin" not in before
     assert unescape(page) == document.to_html()
 
 

@@ -15,7 +15,7 @@ from navytime.readers.dates import dateline_day, read_day
 from navytime.readers.inputs import read_entries
 from navytime.readers.records import from_record
 from navytime.readers.timeml import read_timeml
-from navytime.writers.outputs import FORMATS
+from navytime.writers.outputs import FORMATS, encoded
 
 PIECES = [
     *"\"',;\t\r\n\0<>&{}[]-:9é", "null", "1e999", "-1", "\\ud800", "\ufeff", "9999-12-31",
@@ -32,7 +32,7 @@ def phrases(words):
 
 
 def check_every_output(document):
-    written = {name: "".join(own.write([document])).encode() for name, own in FORMATS.items()}
+    written = {name: b"".join(encoded(FORMATS[name].write([document]))) for name in FORMATS}
     spans = [(own.start, own.end) for own in document.mentions]
     for back in (
         from_record(json.loads(written["json"], parse_constant=pytest.fail), ""),
