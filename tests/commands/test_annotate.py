@@ -232,7 +232,7 @@ def test_encodings_and_line_endings_give_the_same_timeline(run, encoding, ending
     clean = run("a.txt --dct 2024-05-09 --format table --events all")
     Path("a.txt").write_bytes(text.replace("\n", ending).encode(encoding))
     assert run("a.txt --dct 2024-05-09 --format table --events all") == clean
-    assert "The café’s owners,closed" in clean[1]
+    assert "The café’s owners closed" in clean[1]
 
 
 def test_conllu_brings_its_own_parse(run):
