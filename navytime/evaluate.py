@@ -14,13 +14,21 @@ FORMATS = ("table", "json", "markdown", "csv", "latex")
 
 def arguments() -> Arguments:
     parser = Arguments(prog="navytime evaluate", description=__doc__)
-    parser.add_argument("gold", metavar="GOLD", help="a corpus name, or TimeML: a folder or a file")
+    parser.add_argument(
+        "gold",
+        metavar="GOLD",
+        help="a corpus name; TimeML or a reader's labels in JSON Lines, as a file or a folder; "
+        "or a table of pair labels or anchors",
+    )
     parser.add_argument(
         "systems",
         nargs="+",
         metavar="SYSTEM",
         help="TimeML, navytime's JSON, a table of pair labels or anchors (TSV, CSV, JSON Lines), "
         "or a model to run; the others are tested against the first",
+    )
+    parser.add_argument(
+        "--text", metavar="CORPUS", help="the documents that a gold table's ids refer to"
     )
     parser.add_argument("--format", choices=FORMATS, default="table")
     parser.add_argument("--errors", action="store_true", help="list the misses, not the scores")
@@ -33,12 +41,12 @@ def arguments() -> Arguments:
 
 
 def run(options: Namespace) -> int:
-    from navytime.corpora import load_corpus
     from navytime.reports.comparison import Comparison
+    from navytime.scoring.gold import load_gold
     from navytime.scoring.measures import annotated
     from navytime.scoring.systems import is_model, load_system
 
-    gold = load_corpus(options.gold, note)
+    gold = load_gold(options.gold, options.text, note)
     systems = [
         load_system(name, gold, options.given, note, options.parser) for name in options.systems
     ]

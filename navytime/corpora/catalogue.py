@@ -33,6 +33,8 @@ _FOLDERS: dict[str, tuple[str, ...]] = {
     "letc-aq": ("letc/AQ",),
     "te3-test": ("letc/TE3_TEST",),
     "tbet-train": _TBET_TRAINING,
+    "tbet-train-nodev": ("letc/TBD_TRAIN",),
+    "tbet-dev": ("letc/TBD_VAL",),
     "tbet-test": ("letc/TBD_TEST",),
     "timebank": ("tempeval3/timebank",),
     "aquaint": ("tempeval3/aquaint",),
@@ -57,9 +59,9 @@ def load_corpus(
     elif corpus in OVERLAYS:
         documents = [
             document
-            for base, labels, read in OVERLAYS[str(corpus)]
+            for base, labels in OVERLAYS[str(corpus)]
             for document in overlaid(
-                _read(base, say, complain, Counter()), fetch(labels, say), read, skipped
+                _read(base, say, complain, Counter()), fetch(labels, say), skipped
             )
         ]
     else:

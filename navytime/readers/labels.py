@@ -1,4 +1,7 @@
-"""Pair labels and anchors in tables (TSV, CSV, JSON Lines), keyed by another corpus's ids."""
+"""Pair labels and anchors in tables, keyed by another corpus's ids.
+
+A table is TSV, CSV or JSON Lines with named columns, or a file in a corpus's own layout.
+"""
 
 import csv
 import io
@@ -13,6 +16,7 @@ from navytime.core.cells import one_line
 from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.errors import InputError
 from navytime.core.quadruple import BOUNDS, Bounds, Quadruple
+from navytime.core.relations import POINT_ORDER
 from navytime.core.tanchor import read_tanchor
 from navytime.readers.dates import read_day
 from navytime.readers.decoding import decode
@@ -33,6 +37,7 @@ _RELATION_SYNONYMS = {
     "B": "BEFORE", "A": "AFTER", "I": "INCLUDES", "II": "IS_INCLUDED", "V": "VAGUE",
     "S": "SIMULTANEOUS", "EQUAL": "SIMULTANEOUS",
 }  # fmt: skip
+_RELATIONS = (*POINT_ORDER, "VAGUE", "NONE")
 _UNKNOWN_DAYS = ("", "~", "-", "unknown", "none", "null", "nan", "nat", "na", "n/a")
 
 PlacedCells = tuple[str, dict[str, str]]
@@ -47,12 +52,20 @@ class PairLabel(NamedTuple):
     target: str
     relation: str
 
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return self.source, self.target
+
 
 class AnchorLabel(NamedTuple):
     place: str
     document: str
     event: str
     quadruple: Quadruple
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return (self.event,)
 
 
 Label = PairLabel | AnchorLabel
@@ -71,6 +84,8 @@ def holds_labels(path: Path) -> bool:
 def read_labels(path: Path) -> list[Label]:
     """Every row of a table. One that cannot be read stops the reading."""
     text, labels = _text(path), []
+    if _is_in_a_corpus_layout(text):
+        return list(_headerless_labels(text, path))
     try:
         rows = list(_json_rows(text) if kind_of(path) == "json" else _delimited_rows(text))
     except (InputError, csv.Error) as error:
@@ -83,6 +98,48 @@ def read_labels(path: Path) -> list[Label]:
     if not labels:
         raise InputError(f"{path}: the table has no rows")
     return labels
+
+
+def corpus_label(place: str, fields: Sequence[str]) -> Label | None:
+    """A row in a corpus's own layout; None for an event that EventTime leaves undated."""
+    match fields:
+        # TimeBank-Dense and TDDiscourse.
+        case [document, source, target, relation]:
+            return PairLabel(place, document, source, target, relation)
+        # MATRES, which gives the two verbs and then the numbers of their instances.
+        case [document, _, _, source, target, relation] if f"{source}{target}".isdigit():
+            return PairLabel(place, document, f"ei{source}", f"ei{target}", relation)
+        case [_, _, _, "event", _, _, _, "n/a"]:
+            return None
+        case [document, _, _, "event", event, _, _, anchor]:
+            quadruple = _quadruple(anchor.replace("xxxx-xx-xx", "unknown"))
+            return AnchorLabel(place, document, event, quadruple)
+    raise ValueError("not a row of TimeBank-Dense, TDDiscourse, MATRES or EventTime")
+
+
+def _fields(line: str) -> list[str]:
+    separator = next((mark for mark in "\t;," if mark in line), " ")
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _is_in_a_corpus_layout(text: str) -> bool:
+    """Whether the first row is data. A header has no relation in its last column."""
+    try:
+        label = corpus_label("", next(filter(None, map(_fields, text.splitlines())), []))
+    except (ValueError, csv.Error):
+        return False
+    return not isinstance(label, PairLabel) or relation_named(label.relation) in _RELATIONS
+
+
+def _headerless_labels(text: str, path: Path) -> Iterator[Label]:
+    for number, line in enumerate(text.splitlines(), 1):
+        place = f"{path}: line {number}"
+        try:
+            if (fields := _fields(line)) and (label := corpus_label(place, fields)):
+                yield label
+        except (ValueError, csv.Error) as error:
+            raise InputError(f"{place}: {error}") from None
 
 
 def _text(path: Path) -> str:
@@ -162,19 +219,18 @@ def with_labels(
 
     A label for a document or mention that is not there goes to `complain`.
     """
-    owners = {one_line(document.id).casefold(): index for index, document in enumerate(documents)}
-    ids = [_ids(document) for document in documents]
+    owners = {document_key(document.id): index for index, document in enumerate(documents)}
+    ids = [mention_ids(document) for document in documents]
     links: dict[int, list[Link]] = defaultdict(list)
     anchors: dict[int, dict[str, Anchor]] = defaultdict(dict)
     for label in labels:
-        owner = owners.get(one_line(label.document).casefold().removesuffix(".tml"))
+        owner = owners.get(document_key(label.document))
         if owner is None:
             complain(InputError(f"{label.place}: the gold has no document {label.document!r}"))
             continue
-        names = (label.source, label.target) if isinstance(label, PairLabel) else (label.event,)
-        found = [ids[owner].get(name.casefold(), "") for name in names]
+        found = [ids[owner].get(name.casefold(), "") for name in label.mentions]
         if not all(found):
-            unknown = names[found.index("")]
+            unknown = label.mentions[found.index("")]
             complain(InputError(f"{label.place}: {label.document} has no mention {unknown!r}"))
         elif isinstance(label, PairLabel):
             links[owner].append(Link(found[0], found[1], relation_named(label.relation)))
@@ -194,6 +250,11 @@ def with_labels(
     return [relabelled(owner, document) for owner, document in enumerate(documents)]
 
 
+def document_key(name: str) -> str:
+    """What the ways to write one document's name have in common."""
+    return one_line(name).casefold().removesuffix(".tml")
+
+
 def relation_named(written: str) -> str:
     """
     >>> relation_named("is included"), relation_named("ii")
@@ -203,8 +264,8 @@ def relation_named(written: str) -> str:
     return _RELATION_SYNONYMS.get(plain, plain)
 
 
-def _ids(document: Document) -> dict[str, str]:
+def mention_ids(document: Document) -> dict[str, str]:
     """The id of each mention, by every name that a table may use for it."""
     instances = {event.instance.casefold(): event.id for event in document.events if event.instance}
-    own = {mention.id.casefold(): mention.id for mention in document.mentions}
-    return {DCT_ID: DCT_ID, "dct": DCT_ID} | instances | own
+    mentions = {mention.id.casefold(): mention.id for mention in document.mentions}
+    return {DCT_ID: DCT_ID, "dct": DCT_ID} | instances | mentions

@@ -1,9 +1,11 @@
-"""Read TimeML: TempEval-3, TimeBank 1.2 and LETC."""
+"""Read TimeML: TempEval-3, TimeBank 1.2 and LETC, and the older TIMEX2."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import count
 
 from lxml import etree
 
@@ -16,6 +18,9 @@ from navytime.readers.decoding import decode
 
 Element = etree._Element
 Span = tuple[Element, int, int]
+# The attributes that may name each end of a TLINK.
+_SOURCES = ("eventInstanceID", "timeID", "eventID", "from", "fromID")
+_TARGETS = ("relatedToEventInstance", "relatedToTime", "relatedToEvent", "to", "toID")
 _OTHER_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"'](?!utf)", re.IGNORECASE)
 
 
@@ -26,6 +31,7 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     """
     skipped = Counter() if skipped is None else skipped
     root = _root(data)
+    _upgrade_timex2(root, skipped)
     text, spans = _flatten(_body(root))
     creation = _creation_time(root)
     dct = _creation_day(creation)
@@ -34,17 +40,13 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
     events = list(_events(root, text, spans, skipped))
     times = list(_times(text, spans, dct))
     names = [event.id for event in events] + [time.id for time in times]
-    ids = {name: name for name in names}
-    if len(ids) < len(names):
+    if len(set(names)) < len(names):
         raise InputError(f"the id {Counter(names).most_common(1)[0][0]!r} is used twice")
-    creation_id = DCT_ID if creation is None else creation.get("tid", DCT_ID)
-    if DCT_ID in ids:
-        raise InputError(f"the id {DCT_ID!r} is kept for the creation time; renumber that TIMEX3")
-    ids[creation_id] = DCT_ID
-    event_ids = {event.id for event in events}
-    for instance in root.iter("MAKEINSTANCE"):
-        if (event := instance.get("eventID", "")) in event_ids:
-            ids[instance.get("eiid", "")] = event
+    ids = _link_ends(root, names, events, creation)
+    if DCT_ID in names:
+        # Documents keep that id for the creation time.
+        events = [replace(event, id=ids[event.id]) for event in events]
+        times = [replace(time, id=ids[time.id]) for time in times]
     return Document(
         text,
         id=(root.findtext(".//DOCID") or "").strip() or name,
@@ -54,6 +56,60 @@ def read_timeml(data: bytes, name: str, skipped: Counter[str] | None = None) -> 
         times=tuple(times),
         links=tuple(_links(root, ids, skipped)),
     )
+
+
+def _link_ends(
+    root: Element, names: Sequence[str], events: Sequence[Event], creation: Element | None
+) -> dict[str, str]:
+    """For each name that a link may use, the id that its mention has in the document."""
+    ids = {name: name for name in names}
+    if DCT_ID in ids:
+        ids[DCT_ID] = next(_unused_time_ids(root))
+    creation_id = None if creation is None else creation.get("tid")
+    if creation_id in ids and any(creation_id in _ends(link) for link in root.iter("TLINK")):
+        raise InputError(
+            f"a link names {creation_id!r}, which is the id of both the creation time and a "
+            "mention in the text; renumber one of them"
+        )
+    ids.setdefault(creation_id or DCT_ID, DCT_ID)
+    event_ids = {event.id for event in events}
+    instances = [(each.get("eiid"), each.get("eventID")) for each in root.iter("MAKEINSTANCE")]
+    instances += [(event.instance, event.id) for event in events]
+    return ids | {name: ids[event] for name, event in instances if name and event in event_ids}
+
+
+def _unused_time_ids(root: Element) -> Iterator[str]:
+    used = {element.get(key) for element in root.iter() for key in ("tid", "eid", "eiid")}
+    return (name for number in count(1) if (name := f"t{number}") not in used)
+
+
+def _upgrade_timex2(root: Element, skipped: Counter[str]) -> None:
+    """Turn each TIMEX2 into a TIMEX3. One inside another is left out, as TIMEX3s do not nest."""
+    new_ids = _unused_time_ids(root)
+    for element in list(root.iter("TIMEX2")):
+        if next(element.iterancestors("TIMEX3"), None) is not None:
+            skipped["TIMEX2s inside another time"] += 1
+            continue
+        old = {key.lower(): value for key, value in element.items()}
+        value = old.get("val") or old.get("value", "")
+        element.tag = "TIMEX3"
+        element.set("tid", old.get("tid") or old.get("id") or next(new_ids))
+        element.set("value", value)
+        element.set("type", "SET" if old.get("set", "").upper() == "YES" else _type_of(value))
+        if old.get("mod"):
+            element.set("mod", old["mod"])
+
+
+def _type_of(value: str) -> str:
+    """
+    >>> [_type_of(value) for value in ("PAST_REF", "PT2H", "1998-02-03TNI")]
+    ['DATE', 'DURATION', 'TIME']
+    """
+    if value.endswith("_REF"):
+        return "DATE"
+    if value.startswith("P"):
+        return "DURATION"
+    return "TIME" if "T" in value else "DATE"
 
 
 def _root(data: bytes) -> Element:
@@ -103,6 +159,8 @@ def _creation_time(root: Element) -> Element | None:
         ".//DCT//TIMEX3",
         ".//TIMEX3[@functionInDocument='CREATION_TIME']",
         ".//TIMEX3[@functionInDocument='PUBLICATION_TIME']",
+        # As ACE and WikiWars, which use TIMEX2, have it.
+        "./DATETIME/TIMEX3",
     )
     return next((found for path in paths if (found := root.find(path)) is not None), None)
 
@@ -174,15 +232,23 @@ def _times(text: str, spans: list[Span], dct: date | None) -> Iterator[Time]:
         )
 
 
+def _ends(link: Element) -> list[str]:
+    """The source and the target, or "" for one that is missing. ISO-TimeML puts `#` before each."""
+    return [
+        next(filter(None, map(link.get, attributes)), "").removeprefix("#")
+        for attributes in (_SOURCES, _TARGETS)
+    ]
+
+
 def _links(root: Element, ids: dict[str, str], skipped: Counter[str]) -> Iterator[Link]:
     for link in root.iter("TLINK"):
-        source = link.get("eventInstanceID") or link.get("timeID") or link.get("eventID")
-        target = link.get("relatedToEventInstance") or link.get("relatedToTime")
-        target = target or link.get("relatedToEvent")
+        source, target = _ends(link)
         if source in ids and target in ids:
-            yield Link(ids[source], ids[target], link.get("relType", "NONE"))
-        else:
+            yield Link(ids[source], ids[target], link.get("relType") or link.get("type") or "NONE")
+        elif source and target:
             skipped["links to something outside the text"] += 1
+        else:
+            skipped["links with no known attribute for their source or target"] += 1
 
 
 def _required(element: Element, name: str) -> str:

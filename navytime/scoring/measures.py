@@ -51,6 +51,7 @@ def annotated(gold: Sequence[Document], measures: Iterable[str] = MEASURES) -> l
         "pair_no_vague": VAGUE in relations,
         **{kind: kind in kinds and len(kinds) > 1 for kind in PAIR_KINDS},
         **dict.fromkeys(ANCHORS, any(event.anchor for event in events)),
+        "anchor_to_dct": any(event.anchor for each in gold if each.dct for event in each.events),
         **dict.fromkeys(READER, any(map(is_labelled_by_reader, gold))),
     }
     return [name for name in measures if present[name]]

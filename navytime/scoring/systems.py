@@ -13,13 +13,17 @@ from navytime.learning.store import MANIFEST
 from navytime.readers.inputs import Complain
 from navytime.readers.labels import (
     AnchorLabel,
+    Label,
     PairLabel,
+    document_key,
     holds_labels,
+    mention_ids,
     read_labels,
     relation_named,
     with_labels,
 )
 from navytime.recipe import SHIPPED
+from navytime.scoring.gold import among, has_text
 from navytime.scoring.measures import ANCHORS, MEASURES, PAIRS
 from navytime.scoring.reader import READER, READER_DATES
 from navytime.scoring.scores import Mention
@@ -53,11 +57,16 @@ def load_system(
     parser: str = "builtin",
 ) -> System:
     """`given` is what a model may keep of the gold: its `entities`, or its `pairs` too."""
+    path = Path(name)
+    if not (is_model(name) or path.exists() or name in CORPORA):
+        raise UsageError(f"{name}: no such file, folder or model")
+    if not has_text(gold) and not holds_labels(path):
+        raise UsageError(
+            f"{name} is matched to the gold by its text, which a table lacks; "
+            "name the corpus that the table labels with --text"
+        )
     if is_model(name):
         return _run_model(name, gold, given, parser)
-    path = Path(name)
-    if not path.exists() and name not in CORPORA:
-        raise UsageError(f"{name}: no such file, folder or model")
     problems: list[InputError] = []
     if holds_labels(path):
         system = _from_table(name, gold, problems.append, say)
@@ -94,7 +103,14 @@ def _run_model(name: str, gold: Sequence[Document], given: str | None, parser: s
 def _from_table(
     name: str, gold: Sequence[Document], complain: Complain, say: Callable[[str], None]
 ) -> System:
-    labels = read_labels(Path(name))
+    def remark(message: str) -> None:
+        say(f"{name}: {message}")
+
+    labels = among(gold, read_labels(Path(name)), "the gold", remark)
+    if not has_text(gold):
+        labels = _on_known_mentions(gold, labels, remark)
+    if not labels:
+        raise InputError(f"{name} has no rows for the gold's documents and mentions")
     documents = with_labels(gold, labels, complain)
     kinds = set(map(type, labels))
     measures = ("awareness", *PAIRS) * (PairLabel in kinds)
@@ -110,8 +126,23 @@ def _from_table(
     used = Counter(relation_named(row.relation) for row in labels if isinstance(row, PairLabel))
     known = {link.relation for document in gold for link in document.links}
     if strange := [f"{label} ({count})" for label, count in used.items() if label not in known]:
-        say(f"{name}: labels that the gold never uses: {', '.join(strange)}")
+        remark(f"labels that the gold never uses: {', '.join(strange)}")
     return System(name, documents, measures)
+
+
+def _on_known_mentions(
+    gold: Sequence[Document], labels: Sequence[Label], say: Callable[[str], None]
+) -> list[Label]:
+    """A gold table knows only the mentions that it labels, so another is no fault."""
+    ids = {document_key(document.id): mention_ids(document) for document in gold}
+    known = [
+        label
+        for label in labels
+        if all(name.casefold() in ids[document_key(label.document)] for name in label.mentions)
+    ]
+    if len(known) < len(labels):
+        say(f"left out {len(labels) - len(known):,} rows for mentions that the gold does not label")
+    return known
 
 
 def line_up(

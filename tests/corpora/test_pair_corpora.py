@@ -14,10 +14,10 @@ from navytime.corpora.overlays import OVERLAYS, overlaid
 def overlay(tmp_path):
     """Lays lines in a corpus's format over the sample."""
 
-    def lay(corpus, *lines):
+    def lay(*lines):
         path, skipped = tmp_path / "labels.txt", Counter()
         path.write_text("".join(line.replace(" ", "\t") + "\n" for line in lines))
-        [storm] = overlaid(load_corpus("sample"), path, OVERLAYS[corpus][0][2], skipped)
+        [storm] = overlaid(load_corpus("sample"), path, skipped)
         return storm, sum(skipped.values())
 
     return lay
@@ -25,19 +25,18 @@ def overlay(tmp_path):
 
 def test_timebank_dense_replaces_the_links(overlay):
     lines = ("storm e1 t0 b", "storm t1 e2 i", "storm e1 e3 v", "other e1 e2 a")
-    storm, skipped = overlay("timebank-dense-train", *lines)
+    storm, skipped = overlay(*lines)
     assert [link.relation for link in storm.links] == ["BEFORE", "INCLUDES", "VAGUE"]
     assert skipped == 0
 
 
 def test_matres_names_instances_and_counts_what_it_cannot_place(overlay):
-    storm, skipped = overlay("matres-train", "storm saw fall 6 7 EQUAL", "storm saw x 6 99 AFTER")
+    storm, skipped = overlay("storm saw fall 6 7 EQUAL", "storm saw x 6 99 AFTER")
     assert (storm.links, skipped) == ((Link("e6", "e7", "SIMULTANEOUS"),), 1)
 
 
 def test_eventtime_replaces_the_anchors(overlay):
     storm, skipped = overlay(
-        "eventtime-train",
         "storm 0 1 event e1 1 time beginPoint=after2021-01-01before2021-01-16endPoint=xxxx-xx-xx",
         "storm 0 2 event e2 1 time n/a",
     )
@@ -48,18 +47,33 @@ def test_eventtime_replaces_the_anchors(overlay):
 
 def test_a_damaged_line_is_named(overlay):
     with pytest.raises(InputError, match=r"labels\.txt, line 2"):
-        overlay("timebank-dense-train", "storm e1 t0 b", "storm e1")
+        overlay("storm e1 t0 b", "storm e1")
 
 
 @pytest.mark.parametrize(
     ("corpus", "training_pairs", "test_pairs"),
-    [("timebank-dense", 7776, 2231), ("matres", 12736, 837)],
+    [
+        ("timebank-dense", 7776, 2231),
+        ("matres", 12736, 837),
+        ("tddiscourse-man", 3987, 1500),
+        ("tddiscourse-auto", 32607, 4258),
+    ],
 )
 def test_the_standard_splits(data, corpus, training_pairs, test_pairs):
     train, test = load_corpus(f"{corpus}-train"), load_corpus(f"{corpus}-test")
     assert sum(len(document.links) for document in train) == training_pairs
     assert sum(len(document.links) for document in test) == test_pairs
     assert {doc.fingerprint for doc in train}.isdisjoint(doc.fingerprint for doc in test)
+
+
+@pytest.mark.parametrize("corpus", ["tbet", "timebank-dense", "eventtime", "matres"])
+def test_the_development_split_and_the_rest_make_up_the_training_set(data, corpus):
+    train, rest, dev = (
+        [document.id for document in load_corpus(f"{corpus}-{split}")]
+        for split in ("train", "train-nodev", "dev")
+    )
+    assert dev
+    assert rest + dev == train
 
 
 def test_eventtime_accounts_for_every_event(data):
@@ -72,5 +86,5 @@ def test_eventtime_accounts_for_every_event(data):
 
 
 def test_the_label_files_are_the_pinned_ones(data):
-    for name in {labels for parts in OVERLAYS.values() for _, labels, _ in parts}:
+    for name in {labels for parts in OVERLAYS.values() for _, labels in parts}:
         assert checksum([data / name]) == sources()[name].sha256

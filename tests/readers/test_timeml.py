@@ -133,5 +133,56 @@ def test_a_file_saved_again_in_another_encoding(declared, encoding):
 def test_output_on_the_test_set_passes_the_official_schema(annotator, data, checks):
     schema = etree.XMLSchema(etree.parse(checks / "tempeval3.xsd"))
     documents = annotator.pipe(navytime.read(data / "tempeval3" / "platinum"))
-    trees = [etree.fromstring(own.to_timeml(anchors=False).encode()) for own in documents]
+    trees = [etree.fromstring(doc.to_timeml(anchors=False).encode()) for doc in documents]
     assert [schema.validate(tree) for tree in trees] == [True] * 20
+
+
+def marked_up(creation_id, links):
+    return f"""<TimeML><DCT><TIMEX3 {creation_id} value="2001-02-03"/></DCT>
+        <TEXT>It <EVENT eid="e1" eiid="ei1">fell</EVENT> in
+        <TIMEX3 tid="t0" value="2000">2000</TIMEX3>.
+        </TEXT>{links}</TimeML>""".encode()
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        '<TLINK eventInstanceID="ei1" relatedToTime="{}" relType="{}"/>',
+        '<TLINK from="e1" to="{}" relType="{}"/>',
+        '<TLINK from="#ei1" to="#{}" relType="{}"/>',
+        '<TLINK fromID="e1" toID="{}" type="{}"/>',
+    ],
+)
+def test_a_time_in_the_text_may_be_t0_however_links_name_it(link):
+    links = link.format("t0", "IS_INCLUDED") + link.format("t1", "BEFORE")
+    document = read_timeml(marked_up('tid="t1"', links), "")
+    assert [(time.id, time.value) for time in document.times] == [("t2", "2000")]
+    assert document.links == (Link("e1", "t2", "IS_INCLUDED"), Link("e1", "t0", "BEFORE"))
+
+
+def test_an_id_shared_with_the_creation_time_matters_only_to_links():
+    assert len(read_timeml(marked_up('tid="t0"', ""), "").periods) == 2
+    with pytest.raises(InputError, match="both the creation time and a mention"):
+        read_timeml(marked_up('tid="t0"', '<TLINK from="e1" to="t0" relType="BEFORE"/>'), "")
+
+
+def test_a_link_with_unknown_attributes_is_counted_as_such():
+    skipped = Counter()
+    read_timeml(marked_up("", '<TLINK left="e1" right="t0"/>'), "", skipped)
+    assert skipped == {"links with no known attribute for their source or target": 1}
+
+
+def test_timex2():
+    skipped = Counter()
+    xml = """<DOC><DATETIME><TIMEX2 val="2009-12-19T17:00:00">then</TIMEX2></DATETIME><TEXT>
+        <TIMEX2 VAL="1941-06-24">two days after <TIMEX2 VAL="1941-06-22">22 June</TIMEX2></TIMEX2>,
+        <TIMEX2 val="P3W" mod="APPROX">some three weeks</TIMEX2>,
+        <TIMEX2 val="XXXX-XX-XX" set="YES">daily</TIMEX2></TEXT></DOC>"""
+    document = read_timeml(xml.encode(), "", skipped)
+    assert document.dct == date(2009, 12, 19)
+    assert [(time.text, time.type, time.value, time.mod) for time in document.times] == [
+        ("two days after 22 June", "DATE", "1941-06-24", None),
+        ("some three weeks", "DURATION", "P3W", "APPROX"),
+        ("daily", "SET", "XXXX-XX-XX", None),
+    ]
+    assert skipped == {"TIMEX2s inside another time": 1}

@@ -118,6 +118,8 @@ def test_a_model_is_flagged_on_its_training_documents(run, gold, folder_of, tmp_
         PAIRS.replace("\t", ", ").upper(),
         "Run 7, final\n\n" + PAIRS.replace("\n", "\n\t\t\t\n"),
         PAIRS + PAIRS,
+        "storm\te2\tt1\tii\nstorm\te2\te4\ta\nanother\te1\te2\tb\n",
+        "\nstorm e2  t1 ii\r\nstorm e2 e4 AFTER\r\n",
         "Label,Doc ID,Source,Target,p\nii,storm.tml,ei2,t1,0.9\nbefore,storm,ei4,ei2,0.8",
     ],
 )
@@ -139,6 +141,12 @@ def test_pair_tables_as_people_save_them(score_table, content):
             "storm,e2,,2021-01-18,NaN,2021-01-18",
         ),
         (
+            "a.tab",
+            "storm\t0\t1\tevent\te1\t1\ttime\t2021-01-16\n"
+            "storm\t0\t2\tevent\te2\t1\ttime\tbefore2021-01-18\n"
+            "storm\t0\t3\tevent\te3\t1\ttime\tn/a",
+        ),
+        (
             "a.jsonl",
             '{"document": "storm", "event": "e1", "anchor": "2021-01-16"}\n'
             '{"document": "storm", "event": "e2", "anchor": "before 2021-01-18"}',
@@ -154,7 +162,7 @@ def test_anchor_tables(score_table, name, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("storm\te2\tt1\tBEFORE", "no header line; expected the columns document, source"),
+        ("file\te1\te2\tlink", "no header line; expected the columns document, source"),
         ("document,event,anchor", "no rows"),
         ("document,event,anchor\nstorm,e1,01/02/2021", "line 2: the date '01/02/2021' may be"),
         ("document,event,anchor\nstorm,e1,after 2021-01-01, before 2021-02-01", "more cells"),
@@ -164,7 +172,8 @@ def test_anchor_tables(score_table, name, content):
         ("doc,source,target,label,relation\nstorm,e1,e2,a,b", "two columns mean 'relation'"),
         (PAIRS + "storm\te2\te4", "line 4: the relation is empty"),
         (PAIRS + "storm\te2\te77\tAFTER", "line 4: storm has no mention 'e77'"),
-        (PAIRS.replace("storm", "gale"), "storm has no rows"),
+        (PAIRS.replace("storm", "gale"), "no rows for the gold's documents"),
+        ("storm\te2\tt1\tb\nstorm\te2", "line 2: not a row of TimeBank-Dense"),
         (b"\x00\x01\xff", "binary"),
     ],
 )
