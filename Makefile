@@ -11,7 +11,7 @@ PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
 READY = $(VENV)/.installed
 
-.PHONY: demo test lint train parser wordnet bench cv papers neural results extras schema
+.PHONY: demo screenshot test lint train parser wordnet bench cv papers neural results extras schema
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -25,6 +25,10 @@ extras: $(READY)
 
 demo: $(READY)
 	$(PY) -m navytime.annotate examples/raw.txt --format table
+
+# Needs Chromium on PATH.
+screenshot: $(READY)
+	$(PY) docs/screenshot.py docs/timeline.png
 
 test: $(READY)
 	$(PY) -m pytest $(PYTEST_FLAGS)

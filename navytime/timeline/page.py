@@ -95,11 +95,12 @@ def to_page(parts: Iterable[Sequence[Any]], view: View) -> Iterator[str]:
         for number in kept
     ]
 
-    def rows(lines: list[Line]) -> Iterator[list[Any]]:
+    def rows(lines: list[Line]) -> Iterator[tuple[Any, ...]]:
         for line, cells in zip(lines, sources.grid(lines).rows, strict=True):
-            mentions = [(places[n], name) for n, name in line.mentions if name in shown[n]]
+            mentions = tuple((places[n], name) for n, name in line.mentions if name in shown[n])
             texts = attribution(line.row.reporter, line.row.status), *map(str, cells)
-            yield [mentions, *map(numbers.__getitem__, texts)]
+            # Tuples, which the garbage collector soon stops visiting.
+            yield mentions, *map(numbers.__getitem__, texts)
 
     data = {
         "documents": documents,
@@ -130,7 +131,7 @@ def _shown_mentions(lines: Iterable[Line], selection: Selection) -> dict[int, di
     is_filtered = bool(selection)
     for line in lines:
         mentions = list(zip(line.mentions, line.rows, strict=True))
-        if is_filtered:
+        if is_filtered and len(mentions) > 1:
             passing = [(at, row) for at, row in mentions if selection.keeps(Line(row, [], [row]))]
             mentions = passing or mentions[:1]
         for (number, name), row in mentions:

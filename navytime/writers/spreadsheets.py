@@ -80,8 +80,10 @@ def _add_sheet(book: Any, grid: Grid, length: int) -> None:
         for column, cell in enumerate(row):
             if cell == "":
                 continue
-            if not isinstance(cell, str):
-                sheet.write(number, column, cell)
+            if isinstance(cell, bool):
+                sheet.write_boolean(number, column, cell)
+            elif not isinstance(cell, str):
+                sheet.write_number(number, column, cell)
             elif column in days and cell >= FIRST_DAY:
                 sheet.write_number(number, column, _serial(cell))
             else:

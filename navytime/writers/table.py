@@ -14,9 +14,9 @@ GAP = "  "
 # The few cells that are longer than this share do not widen their column.
 ALIGNED_SHARE = 0.97
 LONGEST_INPUT = 40
-# On a terminal, a column may be wrapped to this width, to make room for another.
-COMFORTABLE = {"event": 48, "reasons": 32}
-COMFORTABLE_OTHERWISE = 24
+# To make room for another, a column may be wrapped to this many cells or this share of the width.
+COMFORTABLE = {"when": (20, 0.2), "event": (38, 0.45), "source": (18, 0.15)}
+COMFORTABLE_OTHERWISE = (30, 0.0)
 
 Cells = Sequence[str]
 
@@ -111,16 +111,15 @@ def _usual_width(column: Cells) -> int:
 
 def _fitted(usual: dict[str, int], width: int, needed: Cells, wanted: Cells) -> dict[str, int]:
     def comfortable(name: str) -> int:
-        return min(usual[name], COMFORTABLE.get(name, COMFORTABLE_OTHERWISE))
+        cells, share = COMFORTABLE.get(name, COMFORTABLE_OTHERWISE)
+        return min(usual[name], max(cells, int(share * width)))
 
     def room() -> int:
         return width - sum(widths.values()) - len(GAP) * (len(widths) - 1)
 
     widths = {name: comfortable(name) for name in needed}
     for name in wanted:
-        if name not in widths:
-            if room() < len(GAP) + comfortable(name):
-                break
+        if name not in widths and room() >= len(GAP) + comfortable(name):
             widths[name] = comfortable(name)
     # Two cells hold any character.
     while room() < 0 and widths[widest := max(widths, key=widths.__getitem__)] > 2:
