@@ -1,10 +1,13 @@
 """A reader's labels in JSON Lines: each event's span, date and status, and whether it is key."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 from typing import Any
+
+import msgspec
 
 from navytime.core.document import Anchor, Document, Event
 from navytime.core.errors import InputError
@@ -46,9 +49,7 @@ def anchor_of(label: object, dct: date | None) -> Anchor:
 def _event(name: str, label: object, document: Document) -> Event:
     if not isinstance(label, Mapping):
         raise InputError(f"expected an object with start, end and anchor; got {label!r:.60}")
-    start, end = label.get("start"), label.get("end")
-    if not (type(start) is int and type(end) is int and 0 <= start < end <= len(document.text)):
-        raise InputError(f"start and end must be offsets in the text; got {start!r} and {end!r}")
+    start, end = _span(label, document.text)
     words = document.text[start:end]
     if words.isspace() or label.get("text", words) != words:
         raise InputError(
@@ -62,6 +63,16 @@ def _event(name: str, label: object, document: Document) -> Event:
         raise InputError(f"status must be one of {', '.join(STATUSES)}; got {status!r:.60}")
     anchor = anchor_of(label.get("anchor"), document.dct)
     return Event(name, start, end, words, status=status, anchor=anchor, key=bool(key))
+
+
+def _span(label: Mapping[str, Any], text: str) -> tuple[int, int]:
+    written = label.get("start"), label.get("end")
+    # A data frame may have written 9 as 9.0 or "9".
+    with suppress(msgspec.ValidationError):
+        start, end = msgspec.convert(written, tuple[int, int], strict=False)
+        if 0 <= start < end <= len(text):
+            return start, end
+    raise InputError(f"start and end must be offsets in the text; got {written!r:.60}")
 
 
 def _quadruple(anchor: Any) -> Quadruple:

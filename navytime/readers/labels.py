@@ -28,6 +28,7 @@ _ANCHOR = ("document", "event", "anchor")
 _QUADRUPLE = ("document", "event", *BOUNDS)
 _LAYOUTS = (_PAIR, _ANCHOR, _QUADRUPLE)
 _EXPECTED = f"expected the columns {'; or '.join(', '.join(layout) for layout in _LAYOUTS)}"
+_CORPORA = "TimeBank-Dense, TDDiscourse, MATRES or EventTime"
 _COLUMN_SYNONYMS = {
     "doc": "document", "docid": "document", "doc_id": "document", "document_id": "document",
     "label": "relation", "tanchor": "anchor",
@@ -114,7 +115,7 @@ def corpus_label(place: str, fields: Sequence[str]) -> Label | None:
         case [document, _, _, "event", event, _, _, anchor]:
             quadruple = _quadruple(anchor.replace("xxxx-xx-xx", "unknown"))
             return AnchorLabel(place, document, event, quadruple)
-    raise ValueError("not a row of TimeBank-Dense, TDDiscourse, MATRES or EventTime")
+    raise ValueError(f"not a row of {_CORPORA}")
 
 
 def _fields(line: str) -> list[str]:
@@ -165,7 +166,7 @@ def _delimited_rows(text: str) -> Iterator[PlacedCells]:
         if header := next(filter(_layout, (list(map(_column, row)) for row in rows)), None):
             break
     else:
-        raise InputError(f"no header line; {_EXPECTED}")
+        raise InputError(f"no header line; {_EXPECTED}; or only rows of {_CORPORA}")
     if twice := [name for name in _layout(header) if header.count(name) > 1]:
         raise InputError(f"two columns mean {twice[0]!r}; remove one")
     for row in rows:

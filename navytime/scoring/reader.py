@@ -114,7 +114,7 @@ def calibration_error(gold: Sequence[Document], system: Sequence[Document]) -> f
 
 def genres(documents: Sequence[Document]) -> dict[str, list[int]]:
     """The indices of each genre's documents, in order of name. Those without one are `other`."""
-    names = [str(document.meta.get("genre") or "other") for document in documents]
+    names = [str(document.meta.get("genre") or "other").strip().lower() for document in documents]
     return {
         genre: [index for index, name in enumerate(names) if name == genre]
         for genre in sorted(set(names))

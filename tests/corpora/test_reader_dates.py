@@ -29,6 +29,10 @@ def test_a_users_own_labels(tmp_path):
     assert not any(map(is_labelled_by_reader, load_corpus("sample")))
 
 
+def test_offsets_as_a_data_frame_writes_them(tmp_path):
+    assert labelled(tmp_path, CLOSED | {"start": 9.0, "end": "15"}) == labelled(tmp_path, CLOSED)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
