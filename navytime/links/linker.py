@@ -1,22 +1,28 @@
 """NavyTime's split classifiers: identify the pairs to link, then label them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navytime.core.document import Document
 from navytime.core.errors import check_choice
 from navytime.core.parse import Indices
 from navytime.core.relations import POINT_ORDER, canonical
-from navytime.core.settings import Probability
+from navytime.core.settings import NotNegative, Probability
 from navytime.core.stage import Request
-from navytime.learning.classifier import Classifier, Distribution, LearnedStage
+from navytime.learning.classifier import Classifier, Distribution, Floats, LearnedStage
 from navytime.links import decoding
 from navytime.links.candidates import all_candidates, linked_pairs, picked_by_rules
 from navytime.links.decoding import Proposals
 from navytime.tables.mentions import Mentions, mentions_of
 from navytime.tables.pairs import KINDS, Pairs
+
+# A label that the silver hardly has must not rest on its few examples.
+_MOST_REBALANCING = 3
 
 
 class Linker(LearnedStage):
@@ -32,7 +38,8 @@ class Linker(LearnedStage):
     `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS.
     `calibration` maps the consistent confidences, by straight lines between its points, to how
     often such links are right. Linked times of one value are SIMULTANEOUS with the confidence
-    `same_time`, if it is above zero.
+    `same_time`, if it is above zero. The labelers also learn from the silver links of the kinds in
+    `silver_weights`, each of which counts that much beside a gold one.
     """
 
     table = Pairs
@@ -48,11 +55,15 @@ class Linker(LearnedStage):
         merge_synonyms: bool = False,
         calibration: Sequence[tuple[Probability, Probability]] = ((0, 0), (1, 1)),
         same_time: Probability = 0.0,
+        silver_weights: Mapping[str, NotNegative] | None = None,
     ) -> None:
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
         self.decode, self.merge_synonyms = decode, merge_synonyms
         self.calibration, self.same_time = calibration, same_time
+        self.silver_weights = silver_weights or {}
+        for kind in self.silver_weights:
+            check_choice("a kind of pair", kind, KINDS)
         check_choice("decode", decode, ("independent", "consistent"))
         for kind, method in identify.items():
             check_choice("a kind of pair", kind, KINDS)
@@ -68,19 +79,33 @@ class Linker(LearnedStage):
         return name
 
     def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
-        mentions = Mentions([document for document in documents if document.links])
+        documents = [document for document in documents if document.links]
+        uses_silver = documents and any(self.silver_weights.values())
+        self._fit_labelers(documents, silver if uses_silver else ())
+        self._fit_identifiers(Mentions(documents))
+        return self
+
+    def _fit_labelers(self, documents: Sequence[Document], silver: Sequence[Document]) -> None:
+        pairs, relations = linked_pairs(Mentions([*documents, *silver]))
+        is_gold = pairs.mentions.owners[pairs.sources] < len(documents)
+        silver_weights = np.array([self.silver_weights.get(kind, 0) for kind in KINDS])
+        for labeler, rows in self._labelers(pairs):
+            labels = [self._label_for(relations[row]) for row in rows]
+            weights = silver_weights[pairs.kinds[rows]] * _rebalancing(labels, is_gold[rows])
+            importance = np.where(is_gold[rows], 1, weights).astype(np.float32)
+            kept = importance > 0
+            targets = {"relation": list(compress(labels, kept))}
+            labeler.fit(pairs.select(rows[kept]), targets, importance[kept])
+
+    def _fit_identifiers(self, mentions: Mentions) -> None:
         gold, relations = linked_pairs(mentions)
-        labels = [self._label_for(relation) for relation in relations]
-        for labeler, rows in self._labelers(gold):
-            labeler.fit(gold.select(rows), {"relation": [labels[row] for row in rows]})
-        linked = {pair for pair, label in zip(gold.rows, labels, strict=True) if label}
+        linked = set(compress(gold.rows, map(self._label_for, relations)))
         candidates = all_candidates(mentions)
         for index, kind in enumerate(KINDS):
             if identifier := self.classifiers.get(f"identify_{kind}"):
                 pairs = candidates.select(candidates.kinds == index)
                 answers = ["linked" if pair in linked else "unlinked" for pair in pairs.rows]
                 identifier.fit(pairs, {"link": answers})
-        return self
 
     def _label_for(self, relation: str) -> str | None:
         if self.merge_synonyms and relation in POINT_ORDER:
@@ -146,3 +171,14 @@ class Linker(LearnedStage):
         for name in dict.fromkeys(self._labeler_names):
             labels_kind = np.array(self._labeler_names) == name
             yield self.classifiers[name], np.flatnonzero(labels_kind[pairs.kinds])
+
+
+def _rebalancing(labels: Sequence[str | None], is_gold: NDArray[np.bool_]) -> Floats:
+    """Weights that make each label about as common among the silver rows as among the gold.
+
+    The systems that labelled the silver favour the commonest relations.
+    """
+    gold, silver = Counter(compress(labels, is_gold)), Counter(compress(labels, ~is_gold))
+    ratio = silver.total() / max(gold.total(), 1)
+    weights = [ratio * gold[label] / max(silver[label], 1) for label in labels]
+    return np.minimum(weights, _MOST_REBALANCING, dtype=np.float32)

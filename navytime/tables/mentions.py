@@ -220,6 +220,19 @@ class Mentions(Table):
         return np.asarray(np.digitize(self.sentences - first, [1, 2, 4, 8, 16]))
 
     @attribute
+    def place(self) -> Values:
+        """How many events come before it in its sentence, up to 3."""
+        earlier = self.events.searchsorted(np.arange(len(self)))
+        return np.minimum(earlier - self.sentences[self.events].searchsorted(self.sentences), 3)
+
+    @attribute
+    def crowd(self) -> Values:
+        """About how many events its sentence has."""
+        with_events = self.sentences[self.events]
+        first, stop = (with_events.searchsorted(self.sentences, side) for side in ("left", "right"))
+        return np.digitize(stop - first, [1, 2, 3, 4, 6])
+
+    @attribute
     def signal(self) -> Values:
         """The word before the mention, such as `since`."""
         return self.signals
