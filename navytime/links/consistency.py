@@ -1,10 +1,11 @@
 """One consistent story: links that agree with each other, the times' values and the anchors."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
-from itertools import product
+from itertools import count, product
 
 from navytime.core.document import DCT_ID, Document
 from navytime.core.periods import Period
@@ -17,6 +18,9 @@ _MINUTE = 1 << 20
 _MARGIN = 720 * _MINUTE
 _DAY = 1440 * _MINUTE + 2 * _MARGIN
 _NEVER = (date.max.toordinal() + 2) * _DAY
+# The earliest instants of a start and an end, then their latest.
+_Limits = tuple[tuple[int, int], tuple[int, int]]
+_ANY_TIME: _Limits = (0, 1), (_NEVER, _NEVER)
 _CLOCK = re.compile(r"T(\d\d)(?::(\d\d))?")
 _HOURS = {"MO": (0, 12), "MI": (11, 14), "AF": (12, 18), "EV": (17, 22), "NI": (20, 24)}
 
@@ -50,61 +54,66 @@ class ConsistentLinks:
     """
 
     def __init__(self, document: Document) -> None:
-        self._starts: dict[str, int] = {}
-        self._earliest: list[int] = []
-        self._latest: list[int] = []
-        # For each point, the points that follow it and by how much at least.
-        self._followers: list[list[tuple[int, int]]] = []
         periods = document.periods
-        for name, value in ((DCT_ID, ""), *((time.id, time.value) for time in document.times)):
-            self._place(name, *_time_limits(periods.get(name), value))
-        for event in document.events:
-            begin, end = (
-                (event.anchor.begin, event.anchor.end) if event.anchor else (Bounds(), Bounds())
-            )
-            self._place(event.id, _day_limits(begin), _day_limits(end))
-
-    def _place(self, name: str, start: tuple[int, int], end: tuple[int, int]) -> None:
-        point = self._starts[name] = len(self._earliest)
-        self._earliest += (start[0], max(end[0], start[0] + 1))
-        self._latest += (start[1], end[1])
-        self._followers += ([(point + 1, 1)], [])
+        values = {DCT_ID: ""} | {time.id: time.value for time in document.times}
+        limits = [_time_limits(periods.get(name), value) for name, value in values.items()]
+        limits += [
+            _event_limits(anchor.begin, anchor.end) if (anchor := event.anchor) else _ANY_TIME
+            for event in document.events
+        ]
+        # A mention's start is an even point, and its end the next one.
+        names = [*values, *(event.id for event in document.events)]
+        self._starts = dict(zip(names, count(0, 2)))
+        self._earliest = [instant for earliest, _ in limits for instant in earliest]
+        self._latest = [instant for _, latest in limits for instant in latest]
+        # For each point, those that links put after it, and by how much at least.
+        self._followers: dict[int, list[tuple[int, int]]] = defaultdict(list)
 
     def add(self, source: str, relation: str, target: str) -> bool:
         """Say whether the link fits, and keep it if so. VAGUE and its like always fit."""
         x, y = self._starts[source], self._starts[target]
-        points = (x, x + 1, y, y + 1)
-        steps = [(points[a], points[b], gap) for a, b, gap in _STEPS.get(relation, ())]
+        points, earliest = (x, x + 1, y, y + 1), self._earliest
+        tied: list[int] = []
         moved: list[tuple[int, int]] = []
-        for count, (first, second, gap) in enumerate(steps, 1):
+        for a, b, gap in _STEPS.get(relation, ()):
+            first, second = points[a], points[b]
             self._followers[first].append((second, gap))
-            if not self._push(first, second, gap, moved):
-                self._undo(steps[:count], moved)
+            tied.append(first)
+            instant = earliest[first] + gap
+            if instant > earliest[second] and not self._push(second, instant, first, moved):
+                self._undo(tied, moved)
                 return False
         return True
 
-    def _push(self, first: int, second: int, gap: int, moved: list[tuple[int, int]]) -> bool:
-        earliest = self._earliest
-        pending = [(second, earliest[first] + gap)]
+    def _push(self, point: int, instant: int, cause: int, moved: list[tuple[int, int]]) -> bool:
+        earliest, pending = self._earliest, [(point, instant)]
         while pending:
             point, instant = pending.pop()
             if instant <= earliest[point]:
                 continue
-            if point == first or instant > self._latest[point]:
+            if point == cause or instant > self._latest[point]:
                 return False
             moved.append((point, earliest[point]))
             earliest[point] = instant
-            pending += [(later, instant + step) for later, step in self._followers[point]]
+            if point % 2 == 0:
+                pending.append((point + 1, instant + 1))
+            for later, gap in self._followers.get(point, ()):
+                pending.append((later, instant + gap))
         return True
 
-    def _undo(self, steps: Iterable[tuple[int, int, int]], moved: list[tuple[int, int]]) -> None:
-        for first, _, _ in steps:
-            self._followers[first].pop()
+    def _undo(self, tied: Iterable[int], moved: list[tuple[int, int]]) -> None:
+        for point in tied:
+            self._followers[point].pop()
         for point, instant in reversed(moved):
             self._earliest[point] = instant
 
 
 @lru_cache(maxsize=1024)
+def _event_limits(begin: Bounds, end: Bounds) -> _Limits:
+    (first_start, last_start), (first_end, last_end) = _day_limits(begin), _day_limits(end)
+    return (first_start, max(first_end, first_start + 1)), (last_start, last_end)
+
+
 def _day_limits(bounds: Bounds) -> tuple[int, int]:
     earliest, latest = bounds
     return (
@@ -113,9 +122,10 @@ def _day_limits(bounds: Bounds) -> tuple[int, int]:
     )
 
 
-def _time_limits(period: Period | None, value: str) -> tuple[tuple[int, int], tuple[int, int]]:
+@lru_cache(maxsize=1024)
+def _time_limits(period: Period | None, value: str) -> _Limits:
     if period is None:
-        return (0, _NEVER), (0, _NEVER)
+        return _ANY_TIME
     if clock := _CLOCK.search(value):
         first = int(clock[1]) * 60 + int(clock[2] or 0)
         stop = first + (1 if clock[2] else 60)
@@ -123,4 +133,4 @@ def _time_limits(period: Period | None, value: str) -> tuple[tuple[int, int], tu
         first, stop = (60 * hour for hour in _HOURS.get(value.partition("T")[2], (0, 24)))
     start = period.first.toordinal() * _DAY + _MARGIN + first * _MINUTE
     end = period.last.toordinal() * _DAY + _MARGIN + stop * _MINUTE - 1
-    return (start, start), (end, end)
+    return (start, max(end, start + 1)), (start, end)

@@ -1,11 +1,13 @@
 """From the classifiers' probabilities to each document's links."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from navytime.core.document import DCT_ID, Document, Link, rounded
+from navytime.core.parse import Indices
 from navytime.core.relations import POINT_ORDER, inverse, relate
 from navytime.learning.classifier import Distribution, Floats
 from navytime.links.candidates import orient
@@ -30,10 +32,10 @@ def choose_independent(
     documents: Sequence[Document], proposals: Proposals, threshold: float
 ) -> list[Document]:
     """Each identified pair with its best label, if that is probable enough."""
-    labels, best = proposals.relations.winners(), proposals.relations.probabilities.max(axis=1)
-    rows = np.flatnonzero((proposals.linked > 0) & (best >= threshold)).tolist()
-    chosen = ((row, labels[row], float(best[row])) for row in rows)
-    return _with_links(documents, proposals.pairs, chosen)
+    probabilities = proposals.relations.probabilities
+    best = probabilities.max(axis=1)
+    rows = np.flatnonzero((proposals.linked > 0) & (best >= threshold))
+    return _with_links(documents, proposals, rows, probabilities[rows].argmax(axis=1), best[rows])
 
 
 def choose_consistent(
@@ -43,37 +45,59 @@ def choose_consistent(
     calibration: Sequence[Sequence[float]],
 ) -> list[Document]:
     """The most probable links first, skipping each that the story so far rules out."""
-    pairs, (labels, probabilities) = proposals.pairs, proposals.relations
+    pairs, probabilities = proposals.pairs, proposals.relations.probabilities
     # A link is wrong if one of its events is.
     found = np.array([getattr(item, "confidence", 1) for item in pairs.mentions.items])
     linked = proposals.linked * found[pairs.sources] * found[pairs.targets]
     confidences = probabilities * linked[:, None]
     rows, columns = np.nonzero((confidences >= threshold) & (confidences > 0))
     order = np.argsort(-confidences[rows, columns], kind="stable")
-    stated, true = np.transpose(calibration)
     rows, columns = rows[order], columns[order]
-    calibrated = np.interp(confidences[rows, columns], stated, true)
     stories = [ConsistentLinks(document) for document in documents]
-    ids, owners = pairs.mentions.ids, pairs.mentions.owners[pairs.sources].tolist()
-    chosen: dict[int, tuple[int, str, float]] = {}
-    for row, column, confidence in zip(
-        rows.tolist(), columns.tolist(), calibrated.tolist(), strict=True
+    # For each pair, the place of its first option that fits.
+    fitting: dict[int, int] = {}
+    for place, (row, owner, source, target, relation) in enumerate(
+        zip(rows.tolist(), *_spelt_out(proposals, rows, columns), strict=True)
     ):
-        source, target = pairs.rows[row]
-        if row not in chosen and stories[owners[row]].add(ids[source], labels[column], ids[target]):
-            chosen[row] = row, labels[column], confidence
-    return _with_links(documents, pairs, chosen.values())
+        if row not in fitting and stories[owner].add(source, relation, target):
+            fitting[row] = place
+    chosen = list(fitting.values())
+    rows, columns = rows[chosen], columns[chosen]
+    stated, true = np.transpose(calibration)
+    calibrated = np.interp(confidences[rows, columns], stated, true)
+    return _with_links(documents, proposals, rows, columns, calibrated)
+
+
+def _spelt_out(
+    proposals: Proposals, rows: Indices, columns: Indices
+) -> tuple[list[int], list[str], list[str], list[str]]:
+    """The documents, sources, targets and relations of these cells of the proposals."""
+    mentions, pairs = proposals.pairs.mentions, proposals.pairs.select(rows)
+    ids = np.array(mentions.ids, dtype=object)
+    return (
+        mentions.owners[pairs.sources].tolist(),
+        ids[pairs.sources].tolist(),
+        ids[pairs.targets].tolist(),
+        np.array(proposals.relations.labels, dtype=object)[columns].tolist(),
+    )
 
 
 def _with_links(
-    documents: Sequence[Document], pairs: Pairs, chosen: Iterable[tuple[int, str, float]]
+    documents: Sequence[Document],
+    proposals: Proposals,
+    rows: Indices,
+    columns: Indices,
+    confidences: Floats,
 ) -> list[Document]:
-    ids, owners = pairs.mentions.ids, pairs.mentions.owners.tolist()
-    links: list[list[Link]] = [[] for _ in documents]
-    for row, relation, confidence in sorted(chosen, key=lambda link: pairs.rows[link[0]]):
-        source, target = pairs.rows[row]
-        links[owners[source]].append(Link(ids[source], ids[target], relation, rounded(confidence)))
-    return [replace(doc, links=tuple(found)) for doc, found in zip(documents, links, strict=True)]
+    """The documents with these cells of the proposals as their links, in text order."""
+    order = np.lexsort([proposals.pairs.targets[rows], proposals.pairs.sources[rows]])
+    owners, sources, targets, relations = _spelt_out(proposals, rows[order], columns[order])
+    links = map(Link, sources, targets, relations, map(rounded, confidences[order].tolist()))
+    counts = np.bincount(owners, minlength=len(documents)).tolist()
+    return [
+        replace(document, links=tuple(islice(links, count)))
+        for document, count in zip(documents, counts, strict=True)
+    ]
 
 
 def with_same_times(document: Document, confidence: float) -> Document:

@@ -223,14 +223,15 @@ class Mentions(Table):
     def place(self) -> Values:
         """How many events come before it in its sentence, up to 3."""
         earlier = self.events.searchsorted(np.arange(len(self)))
-        return np.minimum(earlier - self.sentences[self.events].searchsorted(self.sentences), 3)
+        in_sentence = earlier - self.sentences[self.events].searchsorted(self.sentences)
+        return np.asarray(in_sentence.clip(max=3))
 
     @attribute
     def crowd(self) -> Values:
         """About how many events its sentence has."""
         with_events = self.sentences[self.events]
         first, stop = (with_events.searchsorted(self.sentences, side) for side in ("left", "right"))
-        return np.digitize(stop - first, [1, 2, 3, 4, 6])
+        return np.asarray(np.digitize(stop - first, [1, 2, 3, 4, 6]))
 
     @attribute
     def signal(self) -> Values:
@@ -240,7 +241,9 @@ class Mentions(Table):
     @attribute
     def value_shape(self) -> Values:
         """A time's value without its digits, such as `9999-Q9`."""
-        return [value.translate(_NINES) for value in self._field("value")]
+        return Column.derived(
+            lambda value: value.translate(_NINES), Column.of(self._field("value"))
+        )
 
     @attribute
     def length(self) -> Values:

@@ -14,6 +14,8 @@ from navytime.core.relations import POINT_ORDER, inverse
 from navytime.core.tanchor import read_tanchor
 from navytime.links.candidates import all_candidates, picked_by_rules
 from navytime.links.consistency import ConsistentLinks
+from navytime.pipeline import Pipeline
+from navytime.recipe import merge, read_recipe
 from navytime.tables.mentions import Mentions
 
 
@@ -145,3 +147,33 @@ def test_times_are_labelled_by_their_values(annotator, sample):
     lighthouse = next(document for document in sample if document.id == "lighthouse")
     asked = replace(lighthouse, links=(Link("t2", "t1", "NONE"), Link("t1", "t0", "NONE")))
     assert [link.relation for link in annotator(asked, given="pairs").links] == ["AFTER", "BEFORE"]
+
+
+def test_silver_teaches_only_the_labelers_of_the_weighted_kinds(sample):
+    def labeler_features(silver_weights):
+        recipe = merge(read_recipe("paper"), {"links": {"silver_weights": silver_weights}})
+        model = Pipeline(recipe).fit(sample[:4], sample[4:], stages=["links"])
+        return {name: set(each.vocabulary_.names) for name, each in model.links.classifiers.items()}
+
+    without, with_silver = labeler_features({}), labeler_features({"event_dct": 0.5})
+    assert with_silver.pop("label_event_dct") > without.pop("label_event_dct")
+    assert with_silver == without
+
+
+def test_silver_does_not_shift_how_common_the_labels_are(sample):
+    def all_before(document):
+        links = (Link(event.id, "t0", "BEFORE") for event in document.events[1:])
+        return replace(document, links=(*links, Link(document.events[0].id, "t0", "AFTER")))
+
+    def odds_of_after(weight):
+        changes = {
+            "silver_weights": {"event_dct": weight},
+            "classifiers": {"label_event_dct": {"c": 1e-6}},
+        }
+        model = Pipeline(merge(read_recipe("paper"), {"links": changes}))
+        model.fit(sample, [all_before(document) for document in sample], stages=["links"])
+        pairs = all_candidates(Mentions(sample[:1]))
+        answer = model.links.classifiers["label_event_dct"].predict(pairs)["relation"]
+        return answer.over(["AFTER"])[0, 0] / answer.over(["BEFORE"])[0, 0]
+
+    assert odds_of_after(1) == pytest.approx(odds_of_after(0), rel=0.05)
