@@ -18,10 +18,11 @@ $(READY): setup.cfg
 	$(PY) -m pip install --quiet --editable ".[dev]"
 	touch $@
 
-# Adds Stanza and PyTorch to VENV. TORCH is what pip is asked for first, such as a CPU build.
+# Adds the document readers, Stanza and PyTorch to VENV.
+# TORCH is what pip is asked for first, such as a CPU build.
 extras: $(READY)
 	$(PY) -m pip install --quiet $(TORCH)
-	$(PY) -m pip install --quiet --editable ".[neural,stanza]"
+	$(PY) -m pip install --quiet --editable ".[documents,neural,stanza]"
 
 demo: $(READY)
 	$(PY) -m navytime.annotate examples/raw.txt --format table

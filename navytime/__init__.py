@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from navytime.annotated import AnnotatedDocument, read, to_frame, write
     from navytime.annotator import Annotator
-    from navytime.readers.records import Columns
+    from navytime.readers.columns import Columns
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,7 +32,7 @@ __all__ = [
     "write",
 ]
 # Imported on first use, so that `--help` does not wait for NumPy.
-_MODULES = {"Annotator": "annotator", "Columns": "readers.records"}
+_MODULES = {"Annotator": "annotator", "Columns": "readers.columns"}
 
 
 def load(model: "str | Path" = "default", parser: str = "builtin", **times: Any) -> "Annotator":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from navytime.cli.command import Arguments, execute, positive
+from navytime.readers.registry import READERS
 
 Add = Callable[..., object]
 
@@ -31,11 +32,11 @@ def _input(add: Add) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="a text, TimeML, JSON Lines, CSV, TSV or CoNLL-U file; a folder; or - for stdin",
+        help="a file in a format of --input-format, gzipped or not; a folder; or - for stdin",
     )
     add(
         "--input-format",
-        choices=["text", "timeml", "json", "csv", "tsv", "conllu"],
+        choices=list(READERS),
         help="default: from the file's ending",
     )
     for role in ("text", "date", "id"):

@@ -1,5 +1,6 @@
 """Annotated documents in Python: read them, and write them in any format."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
@@ -8,13 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
-from navytime.readers.inputs import files_in, read_entries
-from navytime.readers.records import Columns, from_record
+from navytime.readers.columns import Columns
+from navytime.readers.folders import contents_of
+from navytime.readers.inputs import read_entries
+from navytime.readers.records import from_record
 from navytime.timeline.filters import Selection
 from navytime.timeline.rows import to_sheet
 from navytime.timeline.view import View
 from navytime.writers import spreadsheets
-from navytime.writers.outputs import FORMATS, format_name, write_whole
+from navytime.writers.files import write_whole
+from navytime.writers.outputs import FORMATS, format_name
 from navytime.writers.records import to_record
 from navytime.writers.timeml import to_timeml
 
@@ -60,11 +64,17 @@ class AnnotatedDocument(Document):
 
 
 def read(path: str | Path, columns: Columns | None = None) -> Iterator[AnnotatedDocument]:
-    """The documents in a file or folder, with any annotations that they have."""
-    for file in files_in(Path(path)):
-        for entry in read_entries(file, columns or Columns()):
+    """The documents in a file or folder, with any annotations that they have.
+
+    It warns of a part that it cannot read, such as a scanned page or an attachment.
+    """
+    path, columns = Path(path), columns or Columns()
+    for file in contents_of(path, columns).documents if path.is_dir() else [path]:
+        for entry in read_entries(file, columns):
             if isinstance(entry, InputError):
                 raise entry
+            if entry.remark:
+                warnings.warn(f"{entry.place}: {entry.remark}", stacklevel=2)
             yield AnnotatedDocument.of(entry.document)
 
 

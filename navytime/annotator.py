@@ -18,10 +18,11 @@ from navytime.core.quadruple import Bounds
 from navytime.core.settings import configure
 from navytime.core.stage import GIVEN
 from navytime.pipeline import Pipeline, model_folder
+from navytime.readers.columns import Columns
 from navytime.readers.dates import read_day, with_creation_date
-from navytime.readers.inputs import MAX_CHARACTERS, TOO_LONG, Complain, Entry, fail
+from navytime.readers.inputs import Complain, fail
 from navytime.readers.objects import entries_of, with_spans
-from navytime.readers.records import Columns
+from navytime.readers.source import MAX_CHARACTERS, TOO_LONG, Entry
 from navytime.workers import in_order
 
 if TYPE_CHECKING:
@@ -169,7 +170,10 @@ class Annotator:
             raise UsageError("n_jobs must be a number of workers, or -1 for one a core; got 0")
         day = None if dct is None else read_day(dct, self._day_first)
         chosen = configure(Options, {**options, "dct": day}, "annotator")
-        entries = entries_of(inputs, columns or Columns(day_first=self._day_first))
+        columns = columns or Columns()
+        if columns.day_first is None:
+            columns = replace(columns, day_first=self._day_first)
+        entries = entries_of(inputs, columns)
         return _successes(self.outcomes(entries, chosen, _document, n_jobs, scheduler), on_error)
 
     def outcomes(

@@ -5,24 +5,19 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from navytime.cli.command import note
-from navytime.cli.journal import ENDING
+from navytime.cli.journal import journals_at
 from navytime.core.errors import UsageError
+from navytime.readers.folders import PROGRESS_ENDING
 from navytime.readers.inputs import STDIN
 from navytime.timeline.view import View
-from navytime.writers.outputs import (
-    FORMATS,
-    TIME_FORMATS,
-    Piece,
-    encoded,
-    format_name,
-    is_stream,
-    write_whole,
-)
+from navytime.writers.files import Piece, encoded, is_read_only, is_stream, write_whole
+from navytime.writers.outputs import FORMATS, TIME_FORMATS, format_name
 
 LONGEST_NAME = 200
 _UNSAFE_IN_NAMES = re.compile(r'^\.|[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
@@ -50,6 +45,11 @@ class Destination:
         self.format = (TIME_FORMATS if times_only else FORMATS)[self.format_name].showing(view)
         self._inputs: set[tuple[int, int] | None] = set()
         self._claimed: dict[str, str] = {}
+        self._is_interrupted = bool(self.journal and journals_at(self.journal))
+        # The files that this run is to write, by name.
+        self.names = {self.journal.stem} if self.journal and not self.is_folder else set()
+        if self.path and not is_stream(self.path):
+            _check_writable(self.path)
 
     @property
     def journal(self) -> Path | None:
@@ -57,9 +57,9 @@ class Destination:
         if self.path is None or is_stream(self.path):
             return None
         if self.is_folder:
-            return self.path / f"navytime{ENDING}"
+            return self.path / f"navytime{PROGRESS_ENDING}"
         file = self.path.resolve() if self.path.is_symlink() else self.path
-        return file.with_name(file.name + ENDING)
+        return file.with_name(file.name + PROGRESS_ENDING)
 
     @property
     def holds_many(self) -> bool:
@@ -68,7 +68,13 @@ class Destination:
     def is_unfinished(self, file: Path) -> bool:
         """Whether `file` looks like part of this output folder, left by an interrupted run."""
         journal = self.journal if self.is_folder and file.suffix == self.format.endings[0] else None
-        return bool(journal and journal.exists() and file.parent.samefile(journal.parent))
+        return bool(journal and self._is_interrupted and file.parent.samefile(journal.parent))
+
+    def is_standard_output(self, file: Path) -> bool:
+        """Whether the shell made `file` for this run's results, as `> in/all.json` does."""
+        with suppress(OSError):
+            return not self.path and os.path.samestat(file.stat(), os.fstat(sys.stdout.fileno()))
+        return False
 
     def protect(self, inputs: Iterable[Path]) -> None:
         self._inputs = set(map(_identity, inputs)) - {None}
@@ -86,10 +92,12 @@ class Destination:
         path = self.file_for(name)
         if _identity(path) in self._inputs:
             raise UsageError(f"{path} is an input and would be overwritten; name another folder")
+        _check_writable(path)
         # Some file systems ignore case.
         if other := self._claimed.get(path.name.casefold()):
             raise UsageError(f"{place}: its output {path} is also that of {other}")
         self._claimed[path.name.casefold()] = place
+        self.names.add(path.name)
 
     def write(self, pieces: Iterable[Piece], *, is_complete: bool = True) -> None:
         """Write the one output. Results that lack some input never replace an earlier file."""
@@ -105,6 +113,11 @@ class Destination:
             note(
                 f"some input failed, so {path.name} is unchanged; the results are in {partial.name}"
             )
+
+
+def _check_writable(path: Path) -> None:
+    if is_read_only(path):
+        raise UsageError(f"{path} is read-only; name another output")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -16,20 +16,25 @@ from navytime import __version__
 from navytime.annotator import Annotator, Item, Options
 from navytime.cli.command import FAILED, note
 from navytime.cli.destination import Destination
-from navytime.cli.journal import ENDING, Journal
+from navytime.cli.journal import Journal, journals_at, lines_of
 from navytime.cli.options import other_parser_remark
-from navytime.cli.summary import Receipt, Summary
+from navytime.cli.summary import FOREIGN, REDONE, UNEXPLAINED, Receipt, Summary, some_of
 from navytime.core.errors import InputError, UsageError
+from navytime.readers.columns import Columns
 from navytime.readers.dates import dateline_day, read_day
-from navytime.readers.inputs import STDIN, Entry, files_in, kind_of, read_entries, stem
-from navytime.readers.records import Columns
+from navytime.readers.folders import contents_of
+from navytime.readers.inputs import STDIN, files_in, preview, read_entries, stem
+from navytime.readers.language import is_foreign
+from navytime.readers.registry import READERS
+from navytime.readers.source import Entry
 from navytime.timeline.filters import Selection
 from navytime.timeline.view import View
-from navytime.writers.outputs import Format, is_stream, write_whole
+from navytime.writers.files import is_stream, remove_drafts, write_whole
+from navytime.writers.outputs import Format
 
 _SETTINGS = ("model", "parser", "day_first", "fiscal_year_start")
-# Any of these asks for saved JSON to be annotated afresh.
-_MODEL_OPTIONS = (*_SETTINGS, "dct", "given", "anchors_from", "only", "explain")
+# These have no use but in annotating, so each asks for saved JSON to be annotated afresh.
+_MODEL_OPTIONS = ("model", "parser", "given", "anchors_from", "fiscal_year_start")
 # These may change between a run and its resumption. The inputs are compared apart.
 _FREE_OPTIONS = ("inputs", "output", "resume", "jobs", "scheduler")
 
@@ -66,9 +71,10 @@ class Job:
         )
         if (self.selection or options.events == "key") and options.only:
             raise UsageError("the filters choose among events, so they cannot go with --only times")
-        settings = {name: own for name in _SETTINGS if (own := getattr(options, name)) is not None}
+        chosen = {name: value for name, value in vars(options).items() if value is not None}
+        settings = {name: chosen[name] for name in _SETTINGS if name in chosen}
         self.annotator = Annotator(**settings).dedicated()
-        self.keeps_saved = all(getattr(options, name) is None for name in _MODEL_OPTIONS)
+        self.keeps_saved = chosen.keys().isdisjoint(_MODEL_OPTIONS)
         self.destination = Destination(
             options.output,
             options.format,
@@ -88,6 +94,10 @@ class Job:
         else:
             self.destination.write(self.destination.format.join(self._parts()))
         self.tally.summarise(filtered=bool(self.selection))
+        if self.tally.written > 1 and not (
+            self.destination.format.holds_many or self.destination.is_folder
+        ):
+            note("the TimeML documents follow one another; for other XML tools, use -o out/")
         return FAILED if self.tally.failed else 0
 
     def _parts(self) -> Iterator[Any]:
@@ -96,15 +106,17 @@ class Job:
             if result.name is not None:
                 yield result.part
 
-    def _run_with_journal(self, path: Path) -> None:
-        resume = self.options.resume and path.exists()
-        if path.exists() and not resume:
-            note(f"starting again; --resume would have finished the run in {path}")
-        with closing(Journal(path, self._description(), resume=resume)) as journal:
-            for stored in journal.items():
-                self.tally.add(Receipt(*stored))
+    def _run_with_journal(self, first: Path) -> None:
+        earlier, description = journals_at(first), self._description()
+        resume = bool(self.options.resume and earlier)
+        if earlier and not resume:
+            note(f"starting again; --resume would have finished the run in {earlier[0]}")
+        journal = (
+            Journal.resume(earlier, description) if resume else Journal.start(first, description)
+        )
+        with closing(journal):
             if resume:
-                note(f"resuming after {self.tally.done} documents")
+                self._catch_up(journal)
             try:
                 self._work(journal)
             except BaseException as error:
@@ -116,6 +128,36 @@ class Job:
                     error.filename = error.filename or str(self.destination.path)
                 raise
             journal.remove()
+        for path in filter(Path.exists, earlier):
+            if self._replaces(path, description):
+                path.unlink(missing_ok=True)
+            else:
+                note(f"kept the unfinished run in {path}; resume it, or delete that file")
+        remove_drafts(first.parent, self.destination.names)
+
+    def _catch_up(self, journal: Journal) -> None:
+        stopped, changed = journal.path.stat().st_mtime, []
+        for stored in journal.items():
+            self.tally.add(receipt := Receipt(*stored))
+            if self.destination.is_folder and receipt.name is not None:
+                file = self.destination.file_for(receipt.name)
+                changed += [file] if file.exists() and file.stat().st_mtime > stopped else []
+        note(f"resuming after {self.tally.done} documents")
+        if changed:
+            note(f"changed since the run stopped, and left as they are: {some_of(changed)}")
+
+    def _replaces(self, journal: Path, description: dict[str, object]) -> bool:
+        """Whether this finished run leaves no use for an earlier one's progress."""
+        lines = lines_of(journal)
+        if next(lines, None) == description:
+            return True
+        if self.tally.failed or not self.tally.written:
+            return False
+        # Runs on other inputs may share an output folder.
+        names = (name for _, name, *_ in lines if name is not None)
+        return not self.destination.is_folder or all(
+            self.destination.file_for(name).name in self.destination.names for name in names
+        )
 
     def _work(self, journal: Journal) -> None:
         destination, join = self.destination, self.destination.format.join
@@ -147,14 +189,17 @@ class Job:
         """An empty folder stands for itself, to be reported in its turn."""
         if path == STDIN or not path.is_dir():
             return [path]
-        files = [file for file in files_in(path) if file.suffix != ENDING]
+        files, outputs = contents_of(path, self.columns, self.options.input_format)
+        files = [file for file in files if not self.destination.is_standard_output(file)]
         if self.options.resume:
             files = [file for file in files if not self.destination.is_unfinished(file)]
+        if outputs:
+            note(f"passed over navytime's earlier output in {path}: {some_of(outputs)}")
         return files or [path]
 
     def _read(self, file: Path) -> Iterable[Item]:
         if file != STDIN and file.is_dir():
-            return [InputError(f"{file}: this folder has no files")]
+            return [InputError(f"{file}: this folder has no documents")]
         return read_entries(file, self.columns, self.options.input_format)
 
     def _claim_names(self) -> None:
@@ -162,7 +207,8 @@ class Job:
         for file in self.files:
             if _reads_once(file):
                 continue
-            if file.suffix and (self.options.input_format or kind_of(file)) in ("text", "timeml"):
+            kind = self.options.input_format or preview(file, self.columns)[0]
+            if kind and READERS[kind].holds_one:
                 self.destination.claim(stem(file), str(file))
                 continue
             for entry in self._read(file):
@@ -195,12 +241,24 @@ class Job:
             )
         if must_claim:
             self.destination.claim(entry.name, entry.place)
-        if entry.is_saved and not self.keeps_saved:
-            # --dct outranks a date that came from an earlier --dct or from a dateline.
-            own = document.dct if document.dct_source == "document" or not self.how.dct else None
-            entry = entry._replace(is_saved=False, document=replace(document, dct=own))
+        if entry.is_saved:
+            entry = self._kept_or_redone(entry)
         self.needs_parser |= not entry.is_saved and document.syntax is None
         return entry
+
+    def _kept_or_redone(self, saved: Entry) -> Entry:
+        """Saved JSON may hold corrections, so it is annotated again only on request."""
+        document = saved.document
+        # --dct outranks a date that came from an earlier --dct or from a dateline.
+        is_redated = document.dct_source != "document" and self.how.dct not in (None, document.dct)
+        if is_redated or not self.keeps_saved:
+            document = replace(document, dct=None) if is_redated else document
+            return saved._replace(is_saved=False, document=document, remark=REDONE)
+        if self.how.only:
+            return saved._replace(document=replace(document, events=(), links=()))
+        anchors = [event.anchor for event in document.events if event.anchor]
+        is_unexplained = self.how.explain and anchors and not any(a.reasons for a in anchors)
+        return saved._replace(remark=UNEXPLAINED) if is_unexplained else saved
 
     def _description(self) -> dict[str, object]:
         """Everything that the results depend on."""
@@ -217,7 +275,7 @@ class Job:
             "model": model.hexdigest(),
             "input": inputs.hexdigest(),
             "options": {
-                name: str(own) for name, own in options.items() if name not in _FREE_OPTIONS
+                name: str(value) for name, value in options.items() if name not in _FREE_OPTIONS
             },
         }
 
@@ -231,7 +289,11 @@ def _result(selection: Selection, format: Format, day_first: bool | None, entry:
             remark = f"{document.id}: its dateline says {stated}; using --dct {document.dct}"
     counts = len(document.events), len(selection.apply(document).events)
     part = format.part(document)
-    return Receipt(remark, entry.name, part, document.dct_source, entry.is_saved, *counts)
+    cautions = [entry.remark, not entry.is_saved and is_foreign(document.text) and FOREIGN]
+    return Receipt(
+        remark, entry.name, part, document.dct_source, entry.is_saved, *counts,
+        [caution for caution in cautions if caution],
+    )  # fmt: skip
 
 
 def _reads_once(file: Path) -> bool:

@@ -20,6 +20,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NAVYTIME_CACHE") or user_cache_path("navytime"))
 
 
+def private_cache(name: str) -> Path:
+    """A folder in the cache that only this user can open, for what holds users' texts."""
+    folder = cache_folder() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # An earlier release made it readable by all.
+    folder.chmod(0o700)
+    return folder
+
+
 def data_folder() -> Path:
     """Where corpora live."""
     return Path(os.environ.get("NAVYTIME_DATA") or cache_folder() / "data")

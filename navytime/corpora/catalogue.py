@@ -13,8 +13,8 @@ from navytime.corpora.download import fetch
 from navytime.corpora.labelled import with_reader_labels
 from navytime.corpora.overlays import OVERLAYS, overlaid
 from navytime.corpora.reader_dates import SPLITS, read_split
+from navytime.readers.columns import Columns
 from navytime.readers.inputs import Complain, fail, files_in, read_entries
-from navytime.readers.records import Columns
 from navytime.writers.timeml import to_timeml
 
 _SAMPLE = Path(__file__).parent / "sample"

@@ -1,17 +1,23 @@
 """The values in a JSON file: JSON Lines, an array, or one object."""
 
+import io
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from navytime.core.errors import InputError
 from navytime.readers.decoding import BINARY
+from navytime.readers.records import record_entries
+from navytime.readers.source import Entry, Source
 
-# Python reads deeper values than it can send to a worker.
-DEEPEST = 100
+
+def read_json(source: Source) -> Iterator[Entry | InputError]:
+    return record_entries(json_values(source.lines(), source.check_held), source)
 
 
-def json_values(lines: Iterator[str]) -> Iterator[tuple[str, object]]:
+def json_values(
+    lines: Iterator[str], check_held: Callable[[int], None] = lambda size: None
+) -> Iterator[tuple[str, object]]:
     """Each value, or the `InputError` in its stead, after its place in the file.
 
     JSON Lines are read one at a time; an array, or an object over several lines, whole.
@@ -23,9 +29,13 @@ def json_values(lines: Iterator[str]) -> Iterator[tuple[str, object]]:
         return
     number, line = first
     if line.strip() != "{" and not line.lstrip().startswith("["):
-        yield from (_parsed(own, n) for n, own in chain([first], numbered))
+        yield from (_parsed(line, number) for number, line in chain([first], numbered))
         return
-    place, whole = _parsed("".join([line, *lines]), number)
+    text = io.StringIO(newline="")
+    for part in chain([line], lines):
+        text.write(part)
+        check_held(text.tell())
+    place, whole = _parsed(text.getvalue(), number)
     if isinstance(whole, InputError):
         yield place, whole
     else:
@@ -51,18 +61,3 @@ def without_nan(text: str) -> object:
     [1.5, None, None]
     """
     return json.loads(text, parse_constant=lambda name: None)
-
-
-def check_depth(value: object) -> None:
-    """Raise `InputError` if the lists and objects in `value` nest too deeply."""
-    level = [value]
-    for _ in range(DEEPEST):
-        level = [
-            inner
-            for own in level
-            if isinstance(own, dict | list)
-            for inner in (own.values() if isinstance(own, dict) else own)
-        ]
-        if not level:
-            return
-    raise InputError(f"a field is nested more than {DEEPEST} deep")

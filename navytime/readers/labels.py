@@ -20,8 +20,9 @@ from navytime.core.relations import POINT_ORDER
 from navytime.core.tanchor import read_tanchor
 from navytime.readers.dates import read_day
 from navytime.readers.decoding import decode
-from navytime.readers.inputs import Complain, kind_of
+from navytime.readers.inputs import Complain
 from navytime.readers.json_values import json_values
+from navytime.readers.registry import kind_of
 
 _PAIR = ("document", "source", "target", "relation")
 _ANCHOR = ("document", "event", "anchor")

@@ -1,41 +1,53 @@
 """From what a Python caller holds to documents: texts, records, data frames and parses."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from operator import index
 from typing import Any
 
+from navytime.core.cells import distinct
 from navytime.core.document import Document, Event
 from navytime.core.errors import InputError
-from navytime.readers.inputs import Entry
-from navytime.readers.records import Columns, from_record
-from navytime.readers.sheets import find_columns
+from navytime.readers.columns import Columns, DateOrder, check_header
+from navytime.readers.records import from_record
+from navytime.readers.source import Entry
 
 
-def entries_of(inputs: Any, columns: Columns) -> Iterator[Entry | InputError]:
+def entries_of(
+    inputs: Any, columns: Columns, date_order: DateOrder | None = None
+) -> Iterator[Entry | InputError]:
     """An entry for each input, or the fault in its place."""
-    names = None
+
+    def look_ahead(watcher: DateOrder) -> None:
+        deque(entries_of(inputs, columns, watcher), maxlen=0)
+
+    items, names = inputs, None
     # A pandas data frame, known without importing pandas. Its index names the rows.
     if hasattr(inputs, "itertuples"):
         header, names = list(map(str, inputs.columns)), inputs.index
-        columns = find_columns(header, columns)
-        inputs = (dict(zip(header, row, strict=True)) for row in inputs.itertuples(index=False))
-    for number, item in enumerate(inputs, 1):
+        check_header(header, columns)
+        keys = distinct(header)
+        items = (dict(zip(keys, row, strict=True)) for row in inputs.itertuples(index=False))
+    can_reread = names is not None or isinstance(inputs, Sequence)
+    date_order = date_order or DateOrder(columns.day_first, look_ahead if can_reread else None)
+    for number, item in enumerate(items, 1):
+        name = str(number if names is None else names[number - 1])
         try:
-            document = _document(item, str(number if names is None else names[number - 1]), columns)
+            document = _document(item, name, columns, date_order)
         except InputError as error:
             yield InputError(f"input {number}: {error}")
         else:
             yield Entry(f"input {number}", document.id, document)
 
 
-def _document(item: object, name: str, columns: Columns) -> Document:
+def _document(item: object, name: str, columns: Columns, date_order: DateOrder) -> Document:
     if isinstance(item, Document):
         return item
     if isinstance(item, str):
         return Document(item, id=name)
     if isinstance(item, Mapping):
-        return from_record(item, name, columns)
+        return from_record(item, name, columns, date_order)
     if hasattr(item, "sentences"):
         from navytime.syntax.stanza_parser import from_stanza
 
@@ -46,7 +58,9 @@ def _document(item: object, name: str, columns: Columns) -> Document:
 def with_spans(document: Document, spans: Iterable[Any]) -> Document:
     """The document with an event at each span: a pair, or a mapping with `start` and `end`."""
     try:
-        pairs = ((own["start"], own["end"]) if isinstance(own, Mapping) else own for own in spans)
+        pairs = (
+            (span["start"], span["end"]) if isinstance(span, Mapping) else span for span in spans
+        )
         offsets = sorted((index(start), index(end)) for start, end in pairs)
     except (KeyError, TypeError, ValueError):
         raise InputError("events must be a list of [start, end] character offsets") from None

@@ -1,131 +1,152 @@
-"""Spreadsheets of articles: CSV and TSV with a text column and a date column."""
+"""Tables of articles, and the one place that finds a table's separator and header."""
 
 import csv
+import re
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from navytime.core.cells import distinct
 from navytime.core.errors import InputError
-from navytime.readers.records import Columns, Record, plain_name
+from navytime.readers.columns import Columns, check_header, names_for, roles_among
+from navytime.readers.decoding import BINARY
+from navytime.readers.records import record_entries
+from navytime.readers.source import MAX_TEXT_BYTES, TOO_LONG, Entry, Source
 
 # The header may stand below a title and notes.
 HEADER_LINES = 50
 LONGEST_HEADER = 10_000
 SEPARATORS = ",\t;|"
-# For each column, its names from the surest down. Two of one rank are ambiguous.
-_USUAL_NAMES = {
-    "text": ("text", "fulltext articletext bodytext body content", "article story"),
-    "date": (
-        "dct",
-        "date",
-        "published publishedat publishedon publisheddate publishdate publicationdate pubdate "
-        "datepublished articledate",
-        "created createdat creationdate posted timestamp datetime",
-    ),
-    "id": ("id", "docid documentid articleid"),
-}
+# What Python spends on holding a line, besides its characters.
+_LINE_COST = 100
+_DATE_CELL = re.compile(r"\s*(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|\d\d? \w{3,9} \d{4})\b[^a-z]*")
+
+# Scores a row by how many of the expected columns it names.
+Known = Callable[[list[str]], int]
+Rows = Iterator[tuple[str, list[str] | InputError]]
 
 
-class SheetRow(NamedTuple):
+class Header(NamedTuple):
+    last_line: int
+    names: list[str]
+    separator: str = ""
+
+
+class _Split(NamedTuple):
     first_line: int
     last_line: int
     cells: list[str]
 
 
-class Header(NamedTuple):
-    last_line: int
-    separator: str
-    names: list[str]
+def read_csv(source: Source, likeliest: str = ",") -> Iterator[Entry | InputError]:
+    known = partial(roles_among, chosen=source.columns)
+    names, rows = read_table(source.lines(), known, likeliest)
+    if names:
+        yield from record_entries(row_records(names, rows, source.columns), source)
 
 
-def find_columns(names: Sequence[str], chosen: Columns) -> Columns:
-    """The text, date and id columns among `names`: those `chosen`, else those with a usual name.
+read_tsv = partial(read_csv, likeliest="\t")
 
-    >>> find_columns(["Title", "Body", "Published"], Columns())
-    Columns(text='Body', date='Published', id=None, day_first=None)
+
+def row_records(names: list[str], rows: Rows, chosen: Columns) -> Iterator[tuple[str, object]]:
+    """A record for each row. A column with no name is kept where it holds something."""
+    check_header(names, chosen)
+    keys = distinct(names)
+    for place, cells in rows:
+        if isinstance(cells, InputError):
+            yield place, cells
+        elif any("\0" in cell for cell in cells):
+            yield place, InputError(BINARY)
+        else:
+            named = zip(keys, names, cells, strict=False)
+            yield place, {key: cell for key, name, cell in named if name or cell.strip()}
+
+
+def read_table(lines: Iterator[str], known: Known, likeliest: str = ",") -> tuple[list[str], Rows]:
+    """The header's names, and each row below it after its place, but for empty rows and headers.
+
+    The header is the row, and the separator the one, that `known` scores best.
     """
-    found = {}
-    for role in _USUAL_NAMES:
-        matches, wanted = _matches(names, role, chosen), getattr(chosen, role)
-        if len(matches) > 1:
-            raise InputError(
-                f"the {role} may be in {' or '.join(map(repr, matches))}; "
-                f"rename one, or choose with --{role}-column"
-            )
-        if not matches and (wanted or role == "text"):
-            listed = ", ".join(repr(name[:30]) for name in names[:20])
-            raise InputError(
-                f"no column {wanted or role!r} among {listed}; name one with --{role}-column"
-            )
-        found[role] = matches[0] if matches else None
-    return replace(chosen, text=found["text"], date=found["date"], id=found["id"])
-
-
-def _matches(names: Sequence[str], role: str, chosen: Columns) -> list[str]:
-    wanted = getattr(chosen, role)
-    ranks = [[plain_name(wanted)]] if wanted else [rank.split() for rank in _USUAL_NAMES[role]]
-    by_rank = ([name for name in names if plain_name(name) in rank] for rank in ranks)
-    return next(filter(None, by_rank), [])
-
-
-def read_sheet(
-    lines: Iterator[str], chosen: Columns, separator: str = ","
-) -> tuple[Columns, Iterator[tuple[str, Record | InputError]]]:
-    """The columns, and each row after its place. `separator` is the likeliest one."""
     # The default is less than a long article.
     csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
-    top = list(islice(lines, HEADER_LINES))
+    top = _top(lines)
     if not any(line.strip() for line in top):
-        return chosen, iter(())
-    header = _header(top, chosen, separator)
-    columns = find_columns(header.names, chosen)
-    return columns, _records(chain(top[header.last_line :], lines), header)
+        return [], iter(())
+    header = best_header(_possible_headers(top, likeliest), known)
+    return header.names, _rows(chain(top[header.last_line :], lines), header)
 
 
-def _header(top: list[str], chosen: Columns, likeliest: str) -> Header:
-    """The row, split by the separator, that names the most of the columns that we look for."""
-    candidates = [
-        Header(row.last_line, separator, _stripped(row.cells))
-        for separator in likeliest + SEPARATORS
-        for row in _rows(enumerate((line[:LONGEST_HEADER] for line in top), 1), separator)
-    ]
+def _top(lines: Iterator[str]) -> list[str]:
+    top = []
+    for line in islice(lines, HEADER_LINES):
+        top.append(line)
+        if len(line) > LONGEST_HEADER:
+            break
+    return top
 
+
+def opens_as_sheet(opening: str, chosen: Columns) -> bool:
+    """Whether a file that no ending names, such as Excel's "Unicode Text", is a table of texts."""
+    top = [line for line in opening.splitlines(keepends=True) if line.strip()][:5]
+    for header in _possible_headers([line for line in top if len(line) < 500], "\t"):
+        if len(header.names) > 1 and names_for("text", header.names, chosen):
+            # A contract may open "Article<tab>1", but nothing else opens "Text<tab>Author".
+            is_sure = header.separator == "\t" and "text" in map(str.lower, header.names)
+            if is_sure or chosen.text or roles_among(header.names, chosen) > 1:
+                return True
+    return False
+
+
+def _possible_headers(top: list[str], likeliest: str) -> Iterator[Header]:
+    for separator in dict.fromkeys(likeliest + SEPARATORS):
+        for row in _split(enumerate((line[:LONGEST_HEADER] for line in top), 1), separator):
+            yield Header(row.last_line, stripped(row.cells), separator)
+
+
+def best_header(candidates: Iterable[Header], known: Known) -> Header:
     def merit(header: Header) -> tuple[int, bool, int, int]:
-        known = sum(bool(_matches(header.names, role, chosen)) for role in _USUAL_NAMES)
         width = sum(map(bool, header.names))
-        return known, width > 1, -header.last_line, width
+        return known(header.names), width > 1, -header.last_line, width
 
     return max(candidates, key=merit)
 
 
-def _records(lines: Iterable[str], header: Header) -> Iterator[tuple[str, Record | InputError]]:
-    names = distinct(header.names)
-    for number, _, cells in _rows(enumerate(lines, header.last_line + 1), header.separator):
-        plain = _stripped(cells)
-        if any(plain[len(names) :]):
-            cause = f"more cells than the header; put quotes around cells with {header.separator!r}"
+def _rows(lines: Iterable[str], header: Header) -> Rows:
+    separator, width = header.separator, len(header.names)
+    for number, _, cells in _split(enumerate(lines, header.last_line + 1), separator, width):
+        if any(stripped(cells[width:])):
+            cause = f"more cells than the header; put quotes around cells with {separator!r}"
             yield f"line {number}", InputError(cause)
-        elif any(plain) and plain != header.names:
-            named = zip(names, header.names, cells, strict=False)
-            yield f"line {number}", {name: cell for name, own, cell in named if own or cell.strip()}
+        elif holds_data(cells, header):
+            yield f"line {number}", cells
 
 
-def _stripped(cells: list[str]) -> list[str]:
+def holds_data(cells: Sequence[str], header: Header) -> bool:
+    plain = stripped(cells)
+    return any(plain) and plain != header.names
+
+
+def stripped(cells: Sequence[str]) -> list[str]:
     return [cell.strip("\ufeff\xa0 \t\r\n") for cell in cells]
 
 
-def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[SheetRow]:
+def _split(lines: Iterator[tuple[int, str]], separator: str, width: int = 0) -> Iterator[_Split]:
     """The rows in numbered lines. A stray quote spoils no other row."""
     put_back: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
+        held = 0
         while line := put_back.popleft() if put_back else next(lines, None):
             taken.append(line)
+            if held > MAX_TEXT_BYTES:
+                if _are_rows(taken, separator, width):
+                    return
+                raise InputError(f"line {taken[0][0]}: a quote is never closed, or {TOO_LONG}")
+            held += len(line[1]) + _LINE_COST
             yield line[1]
 
     while True:
@@ -136,8 +157,20 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[SheetRow
         except StopIteration:
             return
         except csv.Error:
+            cells = None
+        if cells is None or (len(taken) > 1 and _are_rows(taken, separator, width)):
             # The quote is part of the text, as in most TSV: take that one line as it stands.
             cells = taken[0][1].rstrip("\r\n").split(separator)
             put_back.extendleft(reversed(taken[1:]))
             del taken[1:]
-        yield SheetRow(taken[0][0], taken[-1][0], cells)
+        yield _Split(taken[0][0], taken[-1][0], cells)
+
+
+def _are_rows(lines: list[tuple[int, str]], separator: str, width: int) -> bool:
+    """Whether the lines between two quotes are each a row, and not one cell's text."""
+    filled = [line for _, line in lines if line.strip()]
+    if width < 2 or len(filled) < 2 or any(line.count(separator) < width - 1 for line in filled):
+        return False
+    # Prose has commas on every line too, but not a column of dates.
+    columns = zip(*(line.split(separator) for line in filled), strict=False)
+    return separator == "\t" or any(all(map(_DATE_CELL.fullmatch, cells)) for cells in columns)

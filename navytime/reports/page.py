@@ -6,7 +6,7 @@ from pathlib import Path
 
 from navytime.core.errors import InputError
 from navytime.readers.decoding import decode
-from navytime.writers.outputs import write_whole
+from navytime.writers.files import write_whole
 
 _OPENING = "<!-- table "
 _SLOT = re.compile(rf"({_OPENING}([\w/-]+) -->)(?:(?!{_OPENING}).)*?(<!-- end -->)", re.DOTALL)

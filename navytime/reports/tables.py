@@ -10,7 +10,7 @@ import pandas as pd
 from tabulate import tabulate
 
 from navytime.core.cells import inert, one_line
-from navytime.writers.outputs import write_whole
+from navytime.writers.files import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

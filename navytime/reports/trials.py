@@ -12,11 +12,11 @@ from joblib import Memory
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from navytime.core.document import Document
-from navytime.core.resources import cache_folder, shipped
-from navytime.scoring.tasks import TASKS
-from navytime.pipeline import LEARNED_STAGES, Pipeline, model_folder
+from navytime.core.resources import private_cache, shipped
 from navytime.learning.maxent import linear
+from navytime.pipeline import LEARNED_STAGES, Pipeline, model_folder
 from navytime.recipe import SHIPPED, Recipe
+from navytime.scoring.tasks import TASKS
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _CACHE_LIMIT = "2G"
@@ -151,7 +151,7 @@ def _without_inherited(model: Pipeline) -> Pipeline:
 
 def memory() -> Memory:
     """Where the reports keep what they have worked out."""
-    return Memory(cache_folder() / "predictions", verbose=0)
+    return Memory(private_cache("predictions"), verbose=0)
 
 
 def trim_cache() -> None:

@@ -1,12 +1,8 @@
-"""The output formats, and writing them without loss."""
+"""The output formats."""
 
-import os
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
@@ -14,12 +10,14 @@ from navytime.timeline.columns import Grid, time_grid, time_rows
 from navytime.timeline.page import page_part, to_page
 from navytime.timeline.rows import to_sheet
 from navytime.timeline.view import View
+from navytime.writers.files import Piece
 from navytime.writers.records import to_json_line
 from navytime.writers.spreadsheets import timeline_grid, to_csv, to_xlsx
 from navytime.writers.table import times_table, to_table
 from navytime.writers.timeml import to_timeml
 
-Piece = str | bytes
+# Whatever the format asked for, text under one of these names would not open.
+_BINARY_ENDINGS = ".doc .docx .odt .rtf .pdf .xls .xlsx .ods .parquet .png .gz .zip".split()
 
 
 class Format(NamedTuple):
@@ -78,41 +76,18 @@ TIME_FORMATS = FORMATS | {
 }
 
 
-def encoded(pieces: Iterable[Piece]) -> Iterator[bytes]:
-    return (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
-
-
 def format_name(chosen: str | None, ending: str) -> str:
     """The format that was `chosen`, else the one that a file's ending names, else TimeML."""
+    ending = ending.lower()
+    named = next((name for name, format in FORMATS.items() if ending in format.endings), None)
     if chosen:
         check_choice("format", chosen, FORMATS)
-        return chosen
-    if ending.lower() in (".tsv", ".xls", ".ods", ".pdf", ".png", ".svg", ".gz"):
-        raise UsageError(f"no format is written as {ending}; choose one of {', '.join(FORMATS)}")
-    return next((name for name, own in FORMATS.items() if ending.lower() in own.endings), "timeml")
-
-
-def is_stream(path: Path) -> bool:
-    """Whether this is a pipe or a device, which can be neither replaced nor read twice."""
-    return path.exists() and not path.is_file() and not path.is_dir()
-
-
-def write_whole(path: Path, pieces: Iterable[Piece]) -> None:
-    """Write beside `path`, then move the complete file into place."""
-    if is_stream(path):
-        with path.open("wb") as file:
-            file.writelines(encoded(pieces))
-        return
-    final = path.resolve()
-    final.parent.mkdir(parents=True, exist_ok=True)
-    draft = final.with_name(f".navytime-{uuid4().hex}.tmp")
-    try:
-        with draft.open("xb") as file:
-            if final.exists():
-                shutil.copymode(final, draft)
-            file.writelines(encoded(pieces))
-        draft.replace(final)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+        if ending not in _BINARY_ENDINGS or chosen == named:
+            return chosen
+        raise UsageError(
+            f"{chosen} cannot be written as {ending}; use {FORMATS[chosen].endings[0]}"
+        )
+    if ending and not named:
+        endings = ", ".join(dict.fromkeys(format.endings[0] for format in FORMATS.values()))
+        raise UsageError(f"no format is written as {ending}; use {endings}, or name the format")
+    return named or "timeml"

@@ -95,7 +95,6 @@ def test_notes_on_creation_dates(run):
         ("gone.txt", None, "No such file"),
         ("image.png", b"\x89PNG\r\n\x1a\n\0\0\0\r", "binary"),
         ("cut.tml", b"<TimeML><TEXT>It", "broken XML"),
-        ("book.xlsx", b"PK\3\4", "save the sheet as CSV"),
         ("wide.csv", b"title,words\nA,B\n", "--text-column"),
         ("short.conllu", b"1\tIt\n", "10 columns"),
         ("bad.jsonl", b'{"text": "x", "dct": "2024-13-45"}', "not a date"),
@@ -214,7 +213,7 @@ def test_records_that_share_an_output_name_are_refused_before_any_is_written(run
 
 def test_an_empty_folder_is_a_failure(run):
     Path("in").mkdir()
-    assert run("in --format json") == (1, "", ["navytime: in: this folder has no files"])
+    assert run("in --format json") == (1, "", ["navytime: in: this folder has no documents"])
 
 
 @pytest.mark.parametrize(("order", "day"), [("day", "2021-04-03"), ("month", "2021-03-04")])

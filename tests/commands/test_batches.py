@@ -17,7 +17,7 @@ import navytime
 from navytime import NavytimeError, pipeline, report, workers
 from navytime.cli.journal import Journal
 from navytime.pipeline import Pipeline, model_folder
-from navytime.readers.inputs import MAX_CHARACTERS
+from navytime.readers.source import MAX_CHARACTERS
 
 COMMAND = [sys.executable, "-m", "navytime.annotate"]
 # The command, made to wait for a signal once it has done five documents.
@@ -188,6 +188,39 @@ def test_without_resume_a_run_starts_again(run, news):
     interrupt(run, "news.jsonl -o out.json")
     assert "starting again" in run("news.jsonl -o out.json")[2][0]
     assert len(Path("out.json").read_text().splitlines()) == 11
+    assert not list(Path().glob("*.unfinished"))
+
+
+@pytest.mark.parametrize("output", ["out.json", "out/"])
+@pytest.mark.parametrize("mistake", ["nwes.jsonl", "news.jsonl --text-column txt", "interrupted"])
+def test_progress_outlives_a_run_that_does_not_replace_it(run, news, output, mistake):
+    interrupt(run, f"news.jsonl -o {output}")
+    if mistake == "interrupted":
+        interrupt(run, f"news.jsonl --explain -o {output}")
+    else:
+        code, _, notes = run(f"{mistake} -o {output}")
+        assert (code, "kept the unfinished run" in notes[-1]) == (1, True)
+    assert "navytime: resuming after 5 documents" in run(f"news.jsonl -o {output} --resume")[2]
+
+
+def test_a_complete_run_removes_only_the_progress_that_it_replaces(run, news):
+    for output, left in (("out.json", 0), ("out/", 1)):
+        interrupt(run, f"news.jsonl -o {output}")
+        assert run(f"a.txt -o {output}")[0] == 0
+        assert len(list(Path().rglob("*.unfinished"))) == left
+
+
+def test_the_drafts_of_killed_runs_are_removed(run, monkeypatch):
+    with monkeypatch.context() as killed:
+        killed.setattr(Path, "replace", lambda *paths: None)
+        killed.setattr(Path, "unlink", lambda *path, **options: None)
+        for name in ("old.json", "out.json", "busy.json"):
+            navytime.write([], name)
+            if name == "old.json":
+                os.utime(next(Path().glob(".*.tmp")), (0, 0))
+    assert len(list(Path().glob(".*.tmp"))) == 3
+    assert run("a.txt -o out.json")[0] == 0
+    assert len(list(Path().glob(".*.tmp"))) == 1
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

@@ -15,6 +15,11 @@ def test_annotating_imports_no_training_library():
     assert not loaded & {"nltk", "pandas", "sklearn", "matplotlib"}
 
 
+def test_a_format_is_not_imported_until_it_is_read():
+    loaded = modules_after("import navytime; list(navytime.read('examples/articles.csv'))")
+    assert not loaded & {"trafilatura", "pypdfium2", "pyarrow", "mammoth", "quotequail", "yaml"}
+
+
 def test_help_imports_nothing_heavy():
     loaded = modules_after(
         "import navytime.annotate, navytime.train, navytime.evaluate, navytime.report"

@@ -15,7 +15,8 @@ from navytime.readers.dates import dateline_day, read_day
 from navytime.readers.inputs import read_entries
 from navytime.readers.records import from_record
 from navytime.readers.timeml import read_timeml
-from navytime.writers.outputs import FORMATS, encoded
+from navytime.writers.files import encoded
+from navytime.writers.outputs import FORMATS
 
 PIECES = [
     *"\"',;\t\r\n\0<>&{}[]-:9é", "null", "1e999", "-1", "\\ud800", "\ufeff", "9999-12-31",

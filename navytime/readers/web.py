@@ -1,0 +1,83 @@
+"""Saved web pages: the article without the navigation, and the day of its publication."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from trafilatura import bare_extraction
+from trafilatura.settings import Extractor
+
+from navytime.core.errors import InputError
+from navytime.readers.columns import plain_name
+from navytime.readers.dates import read_day
+from navytime.readers.markup import Element, drop, drop_unread, parse_html, plain_text
+from navytime.readers.source import Entry, Source
+
+# From the surest down. A date in an address, a footer or a "modified" tag is not the article's.
+_PUBLICATION_TAGS = (
+    "articlepublishedtime ogarticlepublishedtime ogpublishedtime datepublished "
+    "citationpublicationdate citationdate dctermsissued dcdateissued pubdate publishdate "
+    "publicationdate parselypubdate dctermsdate dcdate date"
+).split()
+_AROUND_THE_ARTICLE = """
+    //nav | //aside | //footer | //button | //select
+    | //header[not(ancestor::article or ancestor::main or .//h1 or .//time)]
+    | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='complementary']
+"""
+
+
+def read_page(source: Source) -> Iterator[Entry]:
+    page = parse_html(source.text())
+    day = _publication_day(page)
+    drop(drop_unread(page), _AROUND_THE_ARTICLE)
+    if not (text := _article(page)):
+        raise InputError("this page has no text; if a script writes it, save it from a browser")
+    yield source.entry(text, day)
+
+
+def _article(page: Element) -> str:
+    options = Extractor(comments=False, fast=True, recall=True)
+    # Otherwise a short article is taken for a failure, and the whole page comes as one paragraph.
+    options.min_extracted_size = 1
+    whole, headlines = plain_text(page), [plain_text(heading) for heading in page.iter("h1")]
+    article: Any = bare_extraction(page, options=options)
+    text = plain_text(article.body) if article else whole
+    if len(headlines) == 1 and headlines[0] not in text:
+        return f"{headlines[0]}\n\n{text}"
+    return text
+
+
+def _publication_day(page: Element) -> date | None:
+    tags: dict[str, list[str]] = {}
+    for tag in page.xpath("//meta[@content] | //time[@datetime][@itemprop or @pubdate]"):
+        names = [tag.get(key) for key in ("property", "name", "itemprop") if tag.get(key)]
+        for name in names or ["pubdate"] * (tag.tag == "time"):
+            tags.setdefault(plain_name(name), []).append(tag.get("content") or tag.get("datetime"))
+    tags["datepublished"] = [*_linked_data_days(page), *tags.get("datepublished", ())]
+    for name in _PUBLICATION_TAGS:
+        for written in tags.get(name, ())[:1]:
+            with suppress(InputError):
+                return read_day(written)
+    return None
+
+
+def _linked_data_days(page: Element) -> Iterator[str]:
+    for script in page.xpath("//script[@type='application/ld+json']/text()"):
+        try:
+            data = json.loads(script, strict=False)
+        except ValueError:
+            continue
+        things = data.get("@graph", [data]) if isinstance(data, dict) else data
+        for thing in things if isinstance(things, list) else [things]:
+            if isinstance(thing, dict) and "datePublished" in thing and not _is_rewritten(thing):
+                yield str(thing["datePublished"])
+
+
+def _is_rewritten(thing: dict[str, Any]) -> bool:
+    """A page that is kept up for years, such as an encyclopedia's, has no one day of writing."""
+    with suppress(InputError):
+        age = read_day(thing.get("dateModified")) - read_day(thing["datePublished"])
+        return thing.get("@type") == "Article" and age.days > 365
+    return False
