@@ -115,7 +115,7 @@ def test_a_bad_input_gets_one_line_and_the_rest_finish(run, name, content, cause
     ("arguments", "cause"),
     [
         ("a.txt --dct 2024-02-30", "not a date"),
-        ("a.txt --model nope", "default, paper"),
+        ("a.txt --model nope", "default, tempeval, paper"),
         ("a.txt --format pdf", "invalid choice"),
         ("a.txt --min-confidence 7", "from 0 to 1"),
         ("a.txt --parser nope -o o.json", "builtin"),

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import navytime
-from navytime import NavytimeError, pipeline, report, workers
+from navytime import Annotator, NavytimeError, report, workers
 from navytime.cli.journal import Journal
 from navytime.pipeline import Pipeline, model_folder
 from navytime.readers.source import MAX_CHARACTERS
@@ -24,18 +24,18 @@ COMMAND = [sys.executable, "-m", "navytime.annotate"]
 STALLING = """
 import signal, sys, time
 from navytime import annotate
-from navytime.cli import batch
+from navytime.cli.summary import Summary
 
 # A test run in the background inherits an ignored SIGINT.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
-add = batch.Tally.add
+add = Summary.add
 def stall(tally, result):
     add(tally, result)
     if tally.done == 5:
         print(flush=True)
         time.sleep(100)
-batch.Tally.add = stall
+Summary.add = stall
 sys.exit(annotate.main())
 """
 
@@ -43,7 +43,7 @@ sys.exit(annotate.main())
 @pytest.fixture
 def news(run, monkeypatch):
     """Twelve records in news.jsonl, of which the third is bad, to be taken two at a time."""
-    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr("navytime.annotator.BATCH_DOCUMENTS", 2)
     monkeypatch.setenv("PYTHONPATH", str(Path(navytime.__file__).parents[1]))
     lines = [
         json.dumps({"text": f"Mill {n} closed on Monday.", "dct": f"2024-05-{n + 10}"})
@@ -96,7 +96,7 @@ def test_a_document_that_breaks_the_model_is_named_and_the_rest_finish(run, news
 def test_a_text_over_the_limit_is_refused_unparsed(run, size, monkeypatch):
     Path("a.txt").write_text("a" * size)
     Path("b.csv").write_text("text\n" + "a" * size)
-    monkeypatch.delattr(pipeline.Annotator, "_annotate")
+    monkeypatch.delattr(Annotator, "_annotate")
     code, _, notes = run("a.txt b.csv")
     assert (code, ["over the limit of 5,000,000" in note for note in notes]) == (1, [True, True])
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import navytime
-from navytime import AnnotatedDocument, Columns, InputError, UsageError, pipeline
+from navytime import AnnotatedDocument, Columns, InputError, UsageError
 
 TEXT = "Prices fell on Monday."
 
@@ -38,12 +38,12 @@ def test_threads_share_an_annotator(annotator, records, together):
 
 
 def test_workers_change_nothing(annotator, records, together, monkeypatch):
-    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 1)
+    monkeypatch.setattr("navytime.annotator.BATCH_DOCUMENTS", 1)
     assert list(annotator.pipe(records, n_jobs=2)) == together
 
 
 def test_an_endless_stream_is_read_only_as_needed(annotator, monkeypatch):
-    monkeypatch.setattr(pipeline, "BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr("navytime.annotator.BATCH_DOCUMENTS", 2)
     numbers = count()
     assert len(list(islice(annotator.pipe(TEXT for _ in numbers), 4))) == 4
     assert next(numbers) == 4
