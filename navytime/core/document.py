@@ -100,6 +100,8 @@ class Time:
     approximate: bool = False
     # The rule that found it.
     rule: str | None = field(default=None, compare=False)
+    # The time zone that the text gives a clock time, as written: "EST", "+02:00".
+    zone: str | None = None
 
     @property
     def period(self) -> Period | None:

@@ -53,7 +53,8 @@ _MARKS = re.compile(
     rf"""(?P<bullet> {_BULLET} )?
     (?: [\[(|*\#\s]*
         (?P<date> {_MOMENT} (?: \s?(?:[-–—/]|to)\s? (?:{_MOMENT}|\d\d?\b(?!\s\w)|present) )? )
-        [\])*]* (?: (?P<alone> [:\s\#]*$ ) | (?P<separator> \s*(?:[|\t—]|:\s|--|[-–]\s) | \s\s ) )? )?""",
+        [\])*]*
+        (?: (?P<alone> [:\s\#]*$ ) | (?P<separator> \s*(?:[|\t—]|:\s|--|[-–]\s) | \s\s ) )? )?""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CELL_GAP = re.compile(r"\t|\||[^\s.!?\"”]\s{3,}")

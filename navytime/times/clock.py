@@ -4,6 +4,7 @@ Headings and the dates of main clauses move the story. A history stays where it 
 goes back to its own day when a paragraph of background, or of plans, ends.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -21,6 +22,7 @@ HISTORY_RATIO = 3
 NEWS_DAYS = 14
 # How many signs the first date counts for: an obituary opens with "died on Tuesday".
 _LEAD_WEIGHT = 5
+_YEAR = re.compile(r"\d{4}")
 _LONGEST_SCENE_DAYS = 10 * (YEAR_DAYS + 1)
 
 
@@ -103,7 +105,7 @@ class Clock:
             if self._heading and _ends_range(scene, self._heading):
                 return
             self._heading = scene
-        elif self._heading and not _overlap(scene.period, self._heading.period):
+        elif self._heading and _leaves(scene, self._heading):
             self._heading = None
         self._latest = scene
         if self.is_recent(scene.period):
@@ -129,8 +131,12 @@ class Clock:
         return heading
 
 
-def _overlap(one: Period | None, other: Period | None) -> bool:
-    return bool(one and other and one.first <= other.last and other.first <= one.last)
+def _leaves(scene: Scene, heading: Scene) -> bool:
+    """The "tomorrow" of a diary does not take the story away from its day, but a new year does."""
+    days, headed = scene.period, heading.period
+    if not (days and headed) or (days.first <= headed.last and headed.first <= days.last):
+        return False
+    return headed.days > 1 or bool(_YEAR.search(scene.mention.text))
 
 
 def _ends_range(scene: Scene, heading: Scene) -> bool:

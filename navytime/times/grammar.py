@@ -34,7 +34,7 @@ _FILLERS = word_set(
     one two three four five six seven eight nine ten we
     @ till til since between not too little back ahead come extra"""
 )
-_PLAIN_NUMBER = re.compile(r"\d\d?|[\d,]*\d(?:\.\d+|,\d{3})")
+_PLAIN_NUMBER = re.compile(r"\d\d?|(?!\d\d\.[12]\d{3}$)[\d,]*\d(?:\.\d+|,\d{3})")
 _HOURS = word_set(
     "1 2 3 4 5 6 7 8 9 10 11 12 one two three four five six seven eight nine ten half"
 )

@@ -51,7 +51,9 @@ class Page:
             return False
         mark = self._quotation_marks[count - 1]
         leading = self.text[max(mark - 1, 0) : mark].strip()
-        opens = self.text[mark] in "“‘`" or leading in ("", "(", "[", ":", "—")
+        opens = self.text[mark] in "“‘`" or (
+            leading in ("", "(", "[", ":", "—") and not self.text[mark + 1].isspace()
+        )
         return opens and self.paragraph_at(mark) == self.paragraph_at(offset)
 
     @cached_property

@@ -6,7 +6,6 @@
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -15,17 +14,11 @@ from dateutil.relativedelta import relativedelta
 from dateutil.relativedelta import weekday as nth_of
 
 from navytime.times.context import Context, UnplacedError
-from navytime.times.mentions import word_set
-from navytime.times.points import BC_CYCLES, DAYS, MONTHS, OFF_THE_CALENDAR, SECONDS, Point, Unit
+from navytime.times.cycles import choose, closest, occurrences
+from navytime.times.points import BC_CYCLES, DAYS, MONTHS, SECONDS, Point, Unit
 from navytime.times.readings import FUTURE, PAST, Basis, Cycle, Date, Duration
 from navytime.times.tense import Lean
 
-# A story moves on more often than it looks back, and seldom leaves its year unannounced.
-_STORY_BACK_COST = 1.5
-_STORY_NEW_YEAR_COST = 2.5
-_DATES_EVENT = word_set("in by until early mid late start beginning end")
-_GRACE_DAYS = 2
-_LATELY_DAYS = 30
 # A two-digit year with no reference lies between 1969 and 2068, as in POSIX.
 _LAST_SHORT_YEAR = 2068
 
@@ -119,79 +112,8 @@ def nth_weekday(nth: int, number: int, unit: Unit = Unit.DAY) -> Date:
     return recurring(unit, Unit.MONTH, pick)
 
 
-def occurrences(cycle: Cycle, near: Point) -> list[Point]:
-    """In the week, month or year of `near` and in the two beside it."""
-    whole, found = near.to(cycle.unit), []
-    for step in (0, -1, 1):
-        with suppress(*OFF_THE_CALENDAR):
-            found.append(cycle.pick(whole.shift(step)))
-    return found
-
-
-@_remembered
-def closest(cycle: Cycle, near: Point, lean: Lean) -> Point:
-    """The occurrence that lies nearest, in the direction of `lean`."""
-    return min(occurrences(cycle, near), key=lambda point: lean.cost(point.days_from(near)))
-
-
-def _in_story(cycle: Cycle, near: Point) -> Point:
-    """The occurrence that a narrative at `near` goes on to."""
-
-    def cost(point: Point) -> float:
-        days = point.days_from(near)
-        changes_year = cycle.unit is Unit.YEAR and point.year != near.year
-        return max(days, -days * _STORY_BACK_COST) * (_STORY_NEW_YEAR_COST if changes_year else 1)
-
-    return cycle.pick(near) if near.unit == cycle.unit else min(occurrences(cycle, near), key=cost)
-
-
-def _at_hand(cycle: Cycle, context: Context) -> Point | None:
-    """A day so near the day of writing that neither the tense nor a thin story outweighs it."""
-    story = context.story
-    if story.creation is None or (story.narrative and not story.is_thin):
-        return None
-    nearest = closest(cycle, story.creation, Lean.NONE)
-    days = nearest.days_from(story.creation)
-    if not context.follows_story(cycle.unit):
-        # Wire copy and deadlines run a day or two either side of their date.
-        return nearest if abs(days) <= _GRACE_DAYS else None
-    # "Bypass in 2005. The pain began on May 2."
-    only_a_year = story.latest is not None and story.latest.unit is Unit.YEAR
-    return nearest if only_a_year and -_LATELY_DAYS <= days <= 0 else None
-
-
-@_remembered
-def _is_today(cycle: Cycle, today: Point) -> bool:
-    return not closest(cycle, today, Lean.NONE).days_from(today)
-
-
-def _recalled(nearest: Point, context: Context) -> Point:
-    """In a text that names 6 January 2021, "the January 6 riot" is that day and no later one."""
-    if nearest.unit is not Unit.DAY or context.lean.ahead:
-        return nearest
-    lately = abs(nearest.days_from(context.creation)) <= _LATELY_DAYS
-    stated = context.story.stated_days.get((nearest.day.month, nearest.day.day))
-    return stated if stated and stated.day < nearest.day and not lately else nearest
-
-
 def _open(unit: Unit, cycle: Cycle) -> Date:
-    def find(context: Context) -> Point:
-        if (unit, cycle.unit) == (Unit.DAY, Unit.YEAR) and (day := _at_hand(cycle, context)):
-            return day
-        if context.follows_story(cycle.unit):
-            return _in_story(cycle, context.reference(cycle.unit))
-        # Most weekdays in news are today's, which no tense can move.
-        if cycle.unit is Unit.WEEK and _is_today(cycle, context.creation):
-            return closest(cycle, context.creation, Lean.NONE)
-        # A company "expects to report" a quarter that is already over.
-        reported = unit is Unit.QUARTER and _DATES_EVENT.isdisjoint(
-            (context.mention.before(), *context.mention.words)
-        )
-        lean = Lean.LIKELY_PAST if reported and context.lean.ahead else context.lean
-        nearest = closest(cycle, context.creation, lean)
-        return _recalled(nearest, context) if cycle.unit is Unit.YEAR else nearest
-
-    return Date(unit, Basis.OPEN, find, cycle)
+    return Date(unit, Basis.OPEN, lambda context: choose(unit, cycle, context), cycle)
 
 
 def inside(part: Date, whole: Date) -> Date | None:
@@ -211,16 +133,21 @@ def inside(part: Date, whole: Date) -> Date | None:
     )
 
 
-def _reference(context: Context, basis: Basis, unit: Unit) -> Point:
+def _counted(context: Context, basis: Basis, unit: Unit, move: Callable[[Point], Point]) -> Point:
+    """`move` from the reference that `basis` names."""
     if basis is Basis.STORY:
-        return context.last_told(unit)
-    return context.reference(unit) if basis is Basis.OPEN else context.creation
+        return context.from_story(unit, move)
+    return move(context.reference(unit) if basis is Basis.OPEN else context.present(unit))
 
 
 @_remembered
 def step(count: int, unit: Unit, basis: Basis = Basis.CREATION) -> Date:
     """The `unit` that lies `count` steps from that of the reference: "last week", "that year"."""
-    return Date(unit, basis, lambda context: _reference(context, basis, unit).to(unit).shift(count))
+
+    def move(origin: Point) -> Point:
+        return origin.to(unit).shift(count)
+
+    return Date(unit, basis, lambda context: _counted(context, basis, unit, move))
 
 
 def current(unit: Unit) -> Date:
@@ -239,7 +166,7 @@ def modified(whole: Date, mod: str) -> Date | None:
         told_as_past = not context.follows_story(whole.unit) and context.lean is Lean.PAST
         part = point.period.third(2 if mod == "END" else 1)
         reached = part.last if context.mention.before() == "since" and mod == "END" else part.first
-        to_come = told_as_past and reached > context.creation.day
+        to_come = told_as_past and reached > context.present().day
         return point.shift(-1) if to_come else point
 
     is_current = whole.basis is Basis.OPEN and not whole.cycle and whole.unit > Unit.DAY
@@ -253,8 +180,7 @@ def neighbour(open_date: Date, direction: int, basis: Basis = Basis.CREATION) ->
     if not cycle or not open_date.open_cycle or open_date.mod:
         return None
 
-    def find(context: Context) -> Point:
-        near = _reference(context, basis, cycle.unit)
+    def move(near: Point, context: Context) -> Point:
         if near.unit == cycle.unit:
             return cycle.pick(near.shift(direction))
         if direction == 0:
@@ -266,6 +192,9 @@ def neighbour(open_date: Date, direction: int, basis: Basis = Basis.CREATION) ->
             near = beside if beside.year == near.year else near
         beyond = [each for each in occurrences(cycle, near) if each.days_from(near) * direction > 0]
         return min(beyond, key=lambda point: abs(point.days_from(near)))
+
+    def find(context: Context) -> Point:
+        return _counted(context, basis, cycle.unit, lambda near: move(near, context))
 
     return replace(open_date, basis=basis, find=find)
 
@@ -309,8 +238,9 @@ def away(duration: Duration, direction: int, basis: Basis) -> Date:
     finest = min(duration.counts)
     unit = min(max(finest, Unit.DAY), Unit.YEAR)
 
-    def find(context: Context) -> Point:
-        origin = _reference(context, basis, unit)
+    def move(origin: Point) -> Point:
+        if finest < Unit.DAY and not origin.clock and duration.counts.get(Unit.HOUR, 1) % 24 == 0:
+            return moved(replace(origin, clock="12:00"), duration, direction).to(Unit.DAY)
         if finest < Unit.DAY and basis is Basis.CREATION:
             # The creation date has no hour to count from.
             noon = replace(origin, clock="12:00")
@@ -320,6 +250,9 @@ def away(duration: Duration, direction: int, basis: Basis) -> Date:
             return point
         same_weekday = basis is Basis.STORY and (unit, origin.unit) == (Unit.WEEK, Unit.DAY)
         return point.to(Unit.DAY if same_weekday else unit)
+
+    def find(context: Context) -> Point:
+        return _counted(context, basis, unit, move)
 
     fallback = None
     if finest < Unit.DAY:

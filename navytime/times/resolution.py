@@ -11,23 +11,28 @@ from typing import NamedTuple
 from navytime.core.document import Time
 from navytime.core.periods import Period, months, period_of
 from navytime.times import operators as op
-from navytime.times.context import Context, Story
+from navytime.times.context import Context
+from navytime.times.days import past_midnight
+from navytime.times.english.clocks import zone_in
 from navytime.times.english.numeric import NUMERIC_DATE
 from navytime.times.english.relative import TODAY
-from navytime.times.mentions import Mention
-from navytime.times.narrative import (
-    count_old,
-    days_by_name,
-    is_narrative,
-    move_story,
-    stated_point,
-    upcoming,
-)
+from navytime.times.lookalikes import dates_nothing, is_named_event
+from navytime.times.mentions import Mention, word_set
 from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
 from navytime.times.readings import PRESENT, Date, Duration, Reading, Recurrence, Vague
+from navytime.times.roles import Role
 from navytime.times.sharing import share
+from navytime.times.story import Story, Told
+from navytime.times.survey import survey
+from navytime.times.telling import tell
+from navytime.times.tense import speaks_in_present
 
 _NUMERIC_DATE = re.compile(rf"(?<![\d./-]){NUMERIC_DATE}")
+_IN_THE = (("in", "the"), ("for", "the"), ("during", "the"), ("over", "the"))
+_NEAR_WORDS = 6
+_COMPARING = word_set("from against than compared")
+_ENDED = re.compile(r"(?:period )?(?:that |which )?(?:ended|ending|to end)(?: on| in)?|to")
+_TIME_OF_DAY = re.compile(r"T\d\d:")
 _ROUGHLY = ("around", "about", "circa", "c.", "ca.")
 
 
@@ -39,14 +44,14 @@ class Found(NamedTuple):
     rule: str
     # The whole range, if it is one end of one: both ends must see the same tense.
     phrase: Mention
-    upcoming: Point | None = None
+    upcoming: Told | None = None
 
 
 class _Placed(NamedTuple):
     value: str
     period: Period | None = None
     approximate: bool = False
-    point: Point | None = None
+    told: Told | None = None
 
 
 @dataclass(frozen=True)
@@ -61,13 +66,9 @@ class Resolver:
         creation = Point(Unit.DAY, dct) if dct else None
         story = Story(creation, self.fiscal, self._is_day_first(found))
         readings = share([each.mention for each in found], [each.reading for each in found])
-        contexts = (Context(story, each.phrase) for each in found)
-        stated = list(map(stated_point, readings, contexts))
-        story.stated_days = days_by_name(stated)
-        story.old_dates = count_old(stated, creation)
-        story.narrative = is_narrative(readings, stated, story)
-        ahead = zip(found, readings, upcoming(stated), strict=True)
-        found = [each._replace(reading=reading, upcoming=point) for each, reading, point in ahead]
+        upcoming = survey(story, [each.phrase for each in found], readings)
+        ahead = zip(found, readings, upcoming, strict=True)
+        found = [each._replace(reading=reading, upcoming=told) for each, reading, told in ahead]
         sentences = groupby(found, key=lambda each: each.mention.sentence)
         placed = [each for _, group in sentences for each in self._sentence(list(group), story)]
         return tuple(
@@ -89,48 +90,57 @@ class Resolver:
             for index, each in enumerate(found)
             if not _borrows_day(each.reading)
         }
-        days = [i for i, each in placed.items() if each.point and each.point.unit is Unit.DAY]
+        days = [i for i, each in placed.items() if _lends_day(each.told)]
         for index in clocks:
             mention, reading, _, phrase, _ = found[index]
             place = bisect(days, index)
             beside = days[max(place - 1, 0) : place + 1]
             nearest = min(beside, key=lambda day: _gap(mention, found[day].mention), default=None)
-            day = None if nearest is None else placed[nearest].point
+            day = None if nearest is None else placed[nearest].told
+            day = day if day and _is_day_of(day, mention) else None
             placed[index] = self._place(reading, Context(story, phrase, named_day=day))
+        for index in range(1, len(found)):
+            if days_ended := _period_ended(found[index - 1], found[index], placed[index].period):
+                for member in (index - 1, index):
+                    placed[member] = placed[member]._replace(period=days_ended, approximate=False)
         return [placed[index] for index in range(len(found))]
 
     def _place(self, reading: Reading, context: Context) -> _Placed:
-        creation = context.story.creation
-        if reading is TODAY and creation and _means_nowadays(context):
+        if reading is TODAY and _means_nowadays(context):
             reading = PRESENT
         match reading:
             case Date():
                 if reading.choose_clock:
                     reading = replace(reading, clock=reading.choose_clock(context.mention))
+                if is_named_event(reading, context.mention):
+                    return _Placed(reading.unplaced_value)
                 try:
                     return self._place_date(reading, context)
                 except OFF_THE_CALENDAR:
+                    tell(reading, None, context)
                     return _Placed(reading.unplaced_value)
             case Duration():
                 return _Placed(reading.value, _anchored_days(reading, context))
             case _:
-                present = reading == PRESENT
-                return _Placed(reading.value, creation.period if creation and present else None)
+                return _Placed(reading.value, _now(context) if reading == PRESENT else None)
 
     def _place_date(self, reading: Date, context: Context) -> _Placed:
         fiscal = self._is_fiscal(reading, context)
         point = reading.find(self._in_fiscal_calendar(context) if fiscal else context)
         if reading.clock:
             point = replace(point, clock=reading.clock)
+            point = past_midnight(point, context) if reading.borrows_day else point
         value = point.value
+        if dates_nothing(reading, context.mention):
+            return _Placed(value)
         if reading.stretch:
             return _Placed(value, _anchored_days(reading.stretch, context))
         period = period_of(value, reading.mod)
-        move_story(reading, point, context)
+        told = tell(reading, point, context)
         if period and fiscal:
             approximate = self.fiscal_year_start is None
-            return _Placed(value, self._in_real_calendar(period), approximate, point)
-        return _Placed(value, period and _clipped(period, reading.side, context), False, point)
+            return _Placed(value, self._in_real_calendar(period), approximate, told)
+        return _Placed(value, period and _clipped(period, reading.side, context), False, told)
 
     def _is_fiscal(self, reading: Date, context: Context) -> bool:
         """Whether it says so, or is a quarter of a company that we know to keep a fiscal year."""
@@ -161,14 +171,66 @@ def _borrows_day(reading: Reading) -> bool:
     return isinstance(reading, Date) and reading.borrows_day
 
 
+def _lends_day(told: Told | None) -> bool:
+    """Not the "Sunday" of "20:00 EST (0000 UTC Sunday)"."""
+    if not (told and told.point and told.point.unit is Unit.DAY):
+        return False
+    return not (told.point.clock and told.mention.is_bracketed)
+
+
+def _is_day_of(day: Told, clock: Mention) -> bool:
+    """Not a day in another clause, nor one that a figure is compared with."""
+    between = clock.page.words[clock.last + 1 : day.mention.first]
+    is_far = len(between) > _NEAR_WORDS and day.mention.first > clock.last
+    return not (is_far and (day.role is Role.BACKGROUND or not _COMPARING.isdisjoint(between)))
+
+
 def _gap(one: Mention, other: Mention) -> int:
     return max(one.first - other.last, other.first - one.last)
+
+
+def _period_ended(length: Found, end: Found, last: Period | None) -> Period | None:
+    """The days of "the year ended June 30, 2022". Neither part of it is a single day."""
+    between = length.mention.page.words[length.mention.last + 1 : end.mention.first]
+    if not (last and 0 < len(between) <= 3 and _ENDED.fullmatch(" ".join(between))):
+        return None
+    if between == ["to"] and (length.mention.before(), length.mention.words[0]) not in _IN_THE:
+        return None
+    # "The year ended on June 30" can also be a sentence.
+    if not length.mention.before() and not end.mention.after().isalpha():
+        return None
+    reading = length.reading
+    if isinstance(reading, Date):
+        reading = Duration.of(1, reading.unit)
+    if not isinstance(reading, Duration) or reading.vague:
+        return None
+    try:
+        return Period(op.moved(Point(Unit.DAY, last.last).shift(1), reading, -1).day, last.last)
+    except OFF_THE_CALENDAR:
+        return None
 
 
 def _means_nowadays(context: Context) -> bool:
     """As in "today it is a museum", at the end of a history."""
     promised = "will" in context.mention.sentence_words
-    return context.story.narrative and not promised and context.lean.ahead
+    is_dated = context.story.creation is not None and not context.is_reported
+    return context.story.is_history and is_dated and not promised and context.lean.ahead
+
+
+def _now(context: Context) -> Period | None:
+    """The day of a "now" or "currently", if it has one."""
+    mention, story = context.mention, context.story
+    # "Present-day Iraq" and "the now-defunct club" describe a thing, and date no happening.
+    if mention.text_after(1) == "-" or "-" in mention.text or mention.before() == "(":
+        return None
+    # The "now" of "he was now a captain" is the story's.
+    is_told = story.is_history and story.told and not context.is_reported
+    if is_told and not speaks_in_present(mention):
+        return None
+    try:
+        return context.present().period
+    except OFF_THE_CALENDAR:
+        return None
 
 
 def _clipped(period: Period, side: int, context: Context) -> Period:
@@ -185,7 +247,7 @@ def _anchored_days(duration: Duration, context: Context) -> Period | None:
         return None
     try:
         in_story = duration.side > 0 and context.follows_story(Unit.YEAR)
-        origin = context.last_told(Unit.YEAR) if in_story else context.creation
+        origin = context.reference(Unit.YEAR) if in_story else context.present()
         # Some hours back from an unknown hour may reach into the day before.
         edge = replace(origin, clock="00:00" if duration.side < 0 else "23:59")
         far = op.moved(edge, duration, duration.side)
@@ -227,4 +289,5 @@ def _time(name: str, found: Found, placed: _Placed) -> Time:
         freq=repeats.freq if repeats else None,
         approximate=placed.approximate,
         rule=rule,
+        zone=zone_in(found.phrase.text) if _TIME_OF_DAY.search(placed.value) else None,
     )

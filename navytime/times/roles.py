@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from navytime.syntax.lines import read_line
+from navytime.syntax.lines import Line, read_line
 from navytime.times.mentions import Mention, Page, word_set
 
 
@@ -17,9 +17,12 @@ class Role(IntEnum):
 
 
 _LONGEST_TITLE = 12
+_LONGEST_SECTION = 40
 # A date among the first words of a sentence sets the scene: "By the spring of 1943, ..."
 _OPENING_WORDS = 3
 _FIELD = re.compile(r"(?:^|\n)[>\s]*(?:date|sent|date of (?:visit|service|meeting)):\s*\Z", re.I)
+_WROTE = re.compile(r"[^\n]*\bwrote:\s*\n\s*>")
+_RECORDS = word_set("minutes meeting notes memo memorandum diary")
 _STAMP = re.compile(r"\d:\d\d|\d[-/.]\d+[-/.]\d")
 _FINITE = word_set("VBD VBZ VBP MD")
 _COMPARING = word_set("since than versus vs. against")
@@ -34,7 +37,7 @@ def role_of(mention: Mention) -> Role:
         return Role.ASIDE
     if mention.tag_before == "IN" and not mention.before(_OPENING_WORDS):
         return Role.MAIN
-    return Role.BACKGROUND if _is_background(mention) else Role.MAIN
+    return Role.BACKGROUND if _only_describes(mention) or _is_background(mention) else Role.MAIN
 
 
 def is_title(page: Page, sentence: int) -> bool:
@@ -45,31 +48,64 @@ def is_title(page: Page, sentence: int) -> bool:
     return _FINITE.isdisjoint(page.parse.tags[tokens.start : tokens.stop])
 
 
+def follows_title(earlier: Mention, later: Mention) -> bool:
+    """Whether a section's title stands between two mentions, or they are too far apart to tell."""
+    between = range(earlier.sentence + 1, later.sentence)
+    return len(between) > _LONGEST_SECTION or any(is_title(later.page, each) for each in between)
+
+
+def is_diary_date(heading: Mention, mention: Mention) -> bool:
+    """Whether `mention` was written on the day of its heading, as in a diary, a log or a mail."""
+    if _is_field(heading) or not _RECORDS.isdisjoint(heading.sentence_words):
+        return True
+    line = _labelled_line(heading)
+    return line is not None and (line.is_heading or heading.paragraph == mention.paragraph)
+
+
 def _is_heading(mention: Mention) -> bool:
-    page = mention.page
-    if is_title(page, mention.sentence):
+    if is_title(mention.page, mention.sentence):
         return True
-    if mention.before() == ":" and _FIELD.search(mention.text_before(24)):
+    return _is_field(mention) or _labelled_line(mention) is not None
+
+
+def _is_field(mention: Mention) -> bool:
+    """As in "Sent: 3 May", and the "On 3 May, Ann wrote:" over a quoted mail."""
+    if mention.before() == "on" and _WROTE.match(mention.text_after(120)):
         return True
+    return mention.before() == ":" and bool(_FIELD.search(mention.text_before(24)))
+
+
+def _labelled_line(mention: Mention) -> Line | None:
+    """The sentence as a line, if `mention` is in the date that labels it."""
     # Prose leads up to its dates with words. This only saves reading the line.
-    if mention.before().isalpha() and mention.before() != "at":
-        return False
+    if mention.before().isalpha() and mention.before() not in ("at", "to"):
+        return None
+    page = mention.page
     tokens = page.sentence_of(mention.first)
     start = page.starts[tokens.start]
     line = read_line(page.text[start : page.ends[tokens[-1]]].removesuffix("."))
     if not line.date or mention.start - start >= line.text.index(line.date) + len(line.date):
-        return False
+        return None
     opens_line = not tokens.start or "\n" in page.text[page.ends[tokens.start - 1] : start]
-    return line.is_entry or (opens_line and (line.is_heading or bool(_STAMP.search(line.date))))
+    is_label = line.is_entry or (opens_line and (line.is_heading or _STAMP.search(line.date)))
+    return line if is_label else None
+
+
+def _only_describes(mention: Mention) -> bool:
+    """As in "cited a 1987 law", but not "won in the 1987 election"."""
+    page, head = mention.page, mention.head
+    relations = page.parse.relations
+    is_modifier = relations[head] in _MODIFYING and mention.precedes_noun
+    # "The minutes of 3 May were approved."
+    if mention.before() == "of" and relations[page.heads[head]].startswith("nsubj"):
+        return True
+    return is_modifier and not relations[page.heads[head]].startswith(("obl", "nsubj"))
 
 
 def _is_background(mention: Mention) -> bool:
-    """As in "the firm, founded in 1987, shut", "it had opened in May" and "cited a 1987 law"."""
+    """As in "the firm, founded in 1987, shut" and "it had opened in May"."""
     page, head = mention.page, mention.head
     relations, tags = page.parse.relations, page.parse.tags
-    noun = page.heads[head]
-    if relations[head] in _MODIFYING and not relations[noun].startswith(("obl", "nmod", "nsubj")):
-        return True
     for token in page.ancestors(head):
         relation, tag = relations[token], tags[token]
         if relation in _DESCRIBING or (relation == "advcl" and tag == "VBN"):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from navytime.times import operators as op
 from navytime.times.mentions import Mention
 from navytime.times.points import Unit
-from navytime.times.readings import Date, Reading
+from navytime.times.readings import Basis, Date, Reading
 from navytime.times.tense import Lean, lean_of
 
 _RANGE = re.compile(r"[-‐‑–—]+|to|through|thru|until|till")
@@ -15,6 +16,7 @@ _INSIDE = re.compile(r",?\s*(?:on|in)|:")
 _INSIDE_IF_RANGE = re.compile(r",?\s*(?:from|between)?")
 # What may part an opening "Next week" from its weekday: a few words of one clause.
 _SAME_CLAUSE = re.compile(r",?(?:\s*(?!said|told|that|until|since)[\w'’]+\b){1,6}")
+_RESTATING = re.compile(r", (?:on|in)|[,(]|\((?:on|in)|on|of")
 _LONGEST_GAP = 40
 
 
@@ -34,7 +36,23 @@ def share(mentions: Sequence[Mention], readings: Sequence[Reading]) -> list[Read
         date, following = shared[index : index + 2]
         if listed and isinstance(date, Date) and isinstance(following, Date):
             shared[index] = _like(date, following, gap, Lean.PAST) or date
+        elif gap is not None and isinstance(date, Date) and isinstance(following, Date):
+            shared[index] = _restated(date, following, gap) or date
     return shared
+
+
+def _restated(date: Date, named: Date, gap: str) -> Date | None:
+    """As in "three weeks later, on May 21" and "Friday (8/20)": the second says which is meant."""
+    counted = date.basis is Basis.STORY and (named.basis is Basis.STATED or date.unit <= Unit.WEEK)
+    is_named = named.basis is Basis.STATED or named.open_cycle is Unit.YEAR
+    if not (is_named and named.unit <= date.unit and _RESTATING.fullmatch(gap)) or date.borrows_day:
+        return None
+    if not (counted or (date.open_cycle is Unit.WEEK and gap in ("(", "of"))):
+        return None
+    unit = named.unit if date.unit is Unit.WEEK else date.unit
+    return replace(
+        date, basis=named.basis, cycle=None, find=lambda context: named.find(context).to(unit)
+    )
 
 
 def _words_between(one: Mention, other: Mention) -> str | None:

@@ -35,7 +35,7 @@ _NOT = word_set("not n't")
 _HAVE = word_set("has have had 've having")
 _WAS = word_set("was were did")
 _IS = word_set("is are am 's 're 'm do does")
-_ALREADY = word_set("since ended dated born dob said")
+_ALREADY = word_set("since ended dated born dob said previously back")
 _NOT_YET = word_set(
     """scheduled rescheduled slated due expected planned set payable postponed adjourned delayed
     extended booked expiring maturing upcoming forecast projected deferred effective ending"""
@@ -46,7 +46,7 @@ _LOOKS_AHEAD = _NOT_YET | word_set(
     deadline let planning hoping preparing asked ordered told"""
 )
 # These put off an event only "until" or "to" a date: "delayed on Sunday" dates the delay.
-_PUT_OFF = word_set("rescheduled postponed adjourned delayed extended booked deferred")
+_PUT_OFF = word_set("rescheduled postponed adjourned delayed extended booked deferred projected")
 _HERALDS = re.compile(
     r"\b(?:ahead (?:of|to)|in time for|(?:run|lead|build)(?: -)? up to|await\w*|upcoming"
     r"|(?:prepar\w+|plans|ready|bracing|gearing up|qualif\w+) for|due (?:on|out|in)|could be"
@@ -60,8 +60,21 @@ _PHRASE_OPENERS = word_set(", VBD VBZ VBP")
 _UP_TO = word_set("until till to for through")
 # What follows these with "to" happens at their own time.
 _DONE = word_set("failed managed went came began started tried refused declined continued forced")
+# What is arranged beforehand, and what one does at it.
+_FIXTURES = word_set(
+    """election elections vote poll polls referendum ballot meeting summit talks session hearing
+    debate conference ceremony funeral visit trip match game final race launch
+    deadline handover takeover primary trial festival opening start"""
+)
+_ATTENDING = word_set("attend miss play host boycott chair join start")
+_POSES = word_set(
+    """walk stand sit lie look wave pose smile gesture react listen wait gather queue watche carrie
+    carry watch inspect survey search searche comfort mourn cheer shout pray embrace shake burn
+    billow ride wade clear pile kneel chant march"""
+)
+_CREDITS = word_set("photo photograph pictured getty")
+_HELPING = ("aux", "cop", "mark")
 _INVITATIONS = word_set("let lets see")
-_ASIDES = word_set("acl acl:relcl appos")
 
 
 def lean_of(mention: Mention) -> Lean:
@@ -84,9 +97,11 @@ def lean_of(mention: Mention) -> Lean:
         return Lean.LIKELY_PAST
     if lean in (Lean.PAST, Lean.LIKELY_PAST) and _dates_past_subject(mention):
         return Lean.PAST
-    if mention.after() == "'s" or _modifies_noun(mention):
+    if names_happening(mention):
         # The verb of "follows Tuesday's ruling" does not date the ruling.
         promised = lean.ahead and _is_promised(mention, phrase)
+        if promised and _is_still_to_come(mention):
+            return Lean.LIKELY_FUTURE
         return Lean.NONE if promised else Lean.LIKELY_PAST
     # "Smith on Tuesday won" is past, wherever the parser hangs the day.
     beside_past = "VBD" in (opening_tag, mention.tag_after)
@@ -124,7 +139,25 @@ def _dates_past_subject(mention: Mention) -> bool:
     return page.parse.tags[verb] == "VBD" or not _WAS.isdisjoint(_helpers(page, verb))
 
 
-def _modifies_noun(mention: Mention) -> bool:
+def _is_still_to_come(mention: Mention) -> bool:
+    """As in "Sunday's vote will go ahead" and "he will miss Sunday's match"."""
+    page = mention.page
+    noun = page.heads[mention.head]
+    verb = page.heads[noun] if noun >= 0 else -1
+    if verb < 0 or _WILL.isdisjoint(_helpers(page, verb)):
+        return False
+    return names_fixture(mention) or page.words[verb] in _ATTENDING
+
+
+def names_fixture(mention: Mention) -> bool:
+    """Whether the noun that a date describes is something arranged beforehand."""
+    return not _FIXTURES.isdisjoint(map(mention.after, range(1, 5)))
+
+
+def names_happening(mention: Mention) -> bool:
+    """As in "Friday's vote" and "the March 5 raid"."""
+    if mention.after() == "'s":
+        return True
     return mention.precedes_noun and mention.tag_before in ("DT", "PRP$", "JJ", "POS")
 
 
@@ -137,7 +170,15 @@ def _governing_lean(mention: Mention) -> Lean:
     for token in (head, *page.ancestors(head)):
         helpers = _helpers(page, token)
         if infinitive and page.words[token] in _LOOKS_AHEAD:
-            return Lean.NONE if "had" in helpers else Lean.FUTURE
+            # What "was expected" on Wednesday may have come since.
+            was_awaited = not helpers.isdisjoint(_WAS)
+            return (
+                Lean.NONE
+                if "had" in helpers
+                else Lean.LIKELY_FUTURE
+                if was_awaited
+                else Lean.FUTURE
+            )
         if lean := _tense(page, token, helpers):
             done = infinitive and page.words[token] in _DONE
             sure = not remote or done or helpers & _WILL or (infinitive and lean.ahead)
@@ -147,13 +188,13 @@ def _governing_lean(mention: Mention) -> Lean:
     return Lean.NONE
 
 
-def _helpers(page: Page, verb: int) -> set[str]:
+def _helper_tokens(page: Page, verb: int) -> list[int]:
     relations = page.parse.relations
-    return {
-        page.words[token]
-        for token in page.dependents(verb)
-        if relations[token].startswith(("aux", "cop", "mark"))
-    }
+    return [token for token in page.dependents(verb) if relations[token].startswith(_HELPING)]
+
+
+def _helpers(page: Page, verb: int) -> set[str]:
+    return {page.words[token] for token in _helper_tokens(page, verb)}
 
 
 def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
@@ -164,7 +205,8 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
         return Lean.LIKELY_FUTURE
     if helpers & _HAVE:
         return Lean.PAST
-    if "could" in helpers and any(page.words[own] in _NOT for own in page.dependents(token)):
+    refuses = "could" in helpers or ("would" in helpers and is_root)
+    if refuses and any(page.words[child] in _NOT for child in page.dependents(token)):
         return Lean.LIKELY_PAST
     if helpers & _MODALS:
         return Lean.FUTURE
@@ -173,6 +215,8 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
     if tag == "VBD" or helpers & _WAS:
         return Lean.PAST
     if tag in ("VBZ", "VBP") or helpers & _IS:
+        if not helpers and _is_caption(page, token):
+            return Lean.LIKELY_PAST
         # Headlines, which have no full stop, tell the past in the present tense.
         headline = page.words[page.sentence_of(token)[-1]][-1].isalnum() and not helpers
         return Lean.NONE if headline else Lean.FUTURE if is_root else Lean.LIKELY_FUTURE
@@ -183,15 +227,21 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
     return Lean.FUTURE if tag == "VB" and is_root else None
 
 
-def is_aside(mention: Mention) -> bool:
-    """Whether a date is background, as in "the firm, founded in 1987, shut in February"."""
+def _is_caption(page: Page, verb: int) -> bool:
+    """Whether a present tense describes a picture: "A man walks past the bank on Friday"."""
+    tokens = page.sentence_of(verb)
+    words = page.words[tokens.start : tokens.stop]
+    is_pose = page.heads[verb] < 0 and page.words[verb].removesuffix("s") in _POSES
+    return is_pose or not _CREDITS.isdisjoint(words) or ", left ," in " ".join(words)
+
+
+def speaks_in_present(mention: Mention) -> bool:
+    """Whether the nearest verb with a tense is not in the past: "is now", "has now gone"."""
     page = mention.page
-    if mention.before() in ("since", "("):
-        return True
     for token in page.ancestors(mention.head):
-        relation, tag = page.parse.relations[token], page.parse.tags[token]
-        if relation in _ASIDES or (relation == "advcl" and tag == "VBN"):
-            return True
-        if tag.startswith("VB"):
+        if page.parse.relations[token] == "appos":
             break
-    return False
+        for verb in (*_helper_tokens(page, token), token):
+            if page.parse.tags[verb] in ("VBD", "VBZ", "VBP", "MD"):
+                return page.parse.tags[verb] != "VBD" and page.words[verb] not in ("would", "could")
+    return True

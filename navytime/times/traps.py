@@ -2,6 +2,7 @@
 
 import re
 
+from navytime.syntax.lines import read_line
 from navytime.times.mentions import Mention, word_set
 
 DATING = word_set("in since until till by from through before after during circa c. between around")
@@ -28,13 +29,14 @@ HOMONYMS = word_set("may march mar august jan sat sun wed mon")
 
 _CURRENCIES = word_set("$ £ € ¥ ₹ us$ usd eur gbp rs rs. #")
 _BULK = word_set("million billion trillion dollars euros yen yuan cents barrels tons tonnes miles")
+_IN_TITLES = word_set("today tonight tomorrow yesterday now night morning evening weekend")
 _THOUSANDS = re.compile(r"\d,\d{3}")
 _AMOUNT_WORDS = 4
 _NOT_AFTER_RATES = word_set("after before ago earlier later into ahead early late")
 _HYPHENATED_MEASURES = MEASURES | word_set("year day point page mile foot metre meter")
 _ADDRESS = re.compile(r"://|www\.|\w@\w|\w\.(?:com|org|net|pdf|txt|html?|csv|log|jpe?g|png)\b")
 _JOINED_BEFORE = re.compile(r"(?:\w|[$£€¥₹#]|\d[.:/])\Z")
-_JOINED_AFTER = re.compile(r"%|[.:/]\d")
+_JOINED_AFTER = re.compile(r"%|[.:/]\d|-[A-Za-z]{2,4}-\d")
 _SET_OFF = re.compile(r"\s(?:\s.|[.,]\s)", re.DOTALL)
 _PARAGRAPH = re.compile(r"\n\s*\n")
 _LONGEST_ADDRESS = 80
@@ -45,12 +47,31 @@ def stands_alone(mention: Mention) -> bool:
     text = mention.text
     if text[0].isdigit() and mention.before() in _CURRENCIES:
         return False
+    if is_in_title(mention):
+        return False
     # Most matches have a space before them, and at most a comma or a full stop after.
     if not _SET_OFF.fullmatch(mention.text_before(1) + mention.text_after(2)) and _is_joined(
         mention
     ):
         return False
     return mention.sentence == mention.page.sentences[mention.last] or _mends_break(mention)
+
+
+def is_in_title(mention: Mention) -> bool:
+    """As in USA Today and Saturday Night Live: a capital that nothing else accounts for."""
+    page, last = mention.page, mention.last
+    if page.words[last] not in _IN_TITLES or not mention.written(last).istitle():
+        return False
+    if not mention.written(last - 1).isalpha():
+        return False
+    leading, following = mention.written(mention.first - 1), mention.written(last + 1)
+    is_named = (
+        leading[:1].isupper() or leading == "the" or (following.istitle() and following != "I")
+    )
+    # A headline gives every long word a capital.
+    tokens = page.sentence_of(last)
+    words = page.parse.words[tokens.start : tokens.stop]
+    return is_named and any(len(word) > 3 and word.islower() for word in words)
 
 
 def _is_joined(mention: Mention) -> bool:
@@ -68,6 +89,14 @@ def _is_joined(mention: Mention) -> bool:
 def _mends_break(mention: Mention) -> bool:
     """Whether the parser's sentence ends at "Tues.", or at a line break inside a date."""
     words, second = mention.page.words, mention.page.sentence_of(mention.last).start
+    # The next item of a list starts with its own date.
+    line = read_line(
+        mention.page.text[
+            mention.page.starts[second] : mention.end + _LONGEST_ADDRESS
+        ].splitlines()[0]
+    )
+    if line.is_entry or line.is_heading or line.bulleted:
+        return False
     in_date = words[second][0].isdigit() or words[second - 1][-1].isdigit()
     abbreviated = words[second - 1] == "." and words[second - 2] not in HOMONYMS
     return (in_date or abbreviated) and not _PARAGRAPH.search(mention.text)

@@ -39,7 +39,8 @@ def marked_examples():
 
 def reported_faults():
     """Kinds of fault that have been reported against other taggers."""
-    for line in (HERE / "time_expressions.jsonl").read_text(encoding="utf-8").splitlines():
+    tables = (path.read_text(encoding="utf-8") for path in sorted(HERE.glob("*.jsonl")))
+    for line in "".join(tables).splitlines():
         case = json.loads(line)
         expected = [(time["text"], time["type"], time["value"]) for time in case["expect"]]
         yield Example(case["kind"], case["text"], date.fromisoformat(case["dct"]), expected)

@@ -74,6 +74,68 @@ def test_attributes(tag, text, mod, quant, freq):
     assert (time.mod, time.quant, time.freq) == (mod, quant, freq)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Sales rose in the year ended June 30, 2022.", "2021-07-01 2022-06-30"),
+        ("For the three months ended March 31, 2023, sales fell.", "2023-01-01 2023-03-31"),
+        ("It lost money in the quarter ended July 31, 2023.", "2023-05-01 2023-07-31"),
+        ("It grew in the 52 weeks to 1 April 2023.", "2022-04-03 2023-04-01"),
+    ],
+)
+def test_a_period_that_ended_is_no_single_day(tag, text, expected):
+    assert [days(time) for time in tag(text)] == [expected, expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He filed his 2019 tax return late.",
+        "For tax year 2018 he owed nothing.",
+        "She drove a 2015 Honda Civic.",
+        "The 2020 model was recalled.",
+        "The shop is open from 9 to 5.",
+        "We are open Monday to Friday.",
+        "The town lies in present-day Iraq.",
+        'In 1912 he wrote: "We are now at sea."',
+        "By 1912 the war was over. He was now a captain.",
+    ],
+)
+def test_a_time_that_dates_nothing_has_no_days(tag, text):
+    assert tag(text)[-1].period is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["He cited a 1998 Supreme Court ruling.", "It was built in 1912. It is now a museum."],
+)
+def test_their_lookalikes_have_days(tag, text):
+    assert tag(text)[-1].period
+
+
+@pytest.mark.parametrize(
+    ("text", "zones"),
+    [
+        ("It began at 3 p.m. EST Monday.", ["EST"]),
+        ("It broke at 2024-03-05T14:06:31-05:00.", ["-05:00"]),
+        ("It broke at 2024-03-05T14:06:31Z.", ["Z"]),
+        ("It ran 3-5 pm Eastern Time.", ["Eastern Time", "Eastern Time"]),
+        ("It ran 09:00-17:00.", [None, None]),
+    ],
+)
+def test_a_zone_is_kept_as_written(tag, text, zones):
+    assert [time.zone for time in tag(text)] == zones
+
+
+@pytest.mark.parametrize("error", [TypeError, NotImplementedError])
+def test_a_holiday_beyond_the_librarys_tables_has_no_day(tag, monkeypatch, error):
+    def fail(*args, **kwargs):
+        raise error
+
+    monkeypatch.setattr("holidays.country_holidays", fail)
+    assert values(tag("We met on Chinese New Year 1863, and in 1870.")) == ["XXXX-XX-XX", "1870"]
+
+
 def test_without_a_creation_date_only_stated_dates_have_days(tag):
     times = tag("Now, as on Friday and in the past week, we recall 2 June 1953.", dct=None)
     assert [days(time) for time in times] == [None, None, "1953-06-02 1953-06-02"]

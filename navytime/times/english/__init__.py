@@ -14,6 +14,7 @@ from navytime.times.english import (
     relative,
     sets,
     stages,
+    stamps,
     vague,
     years,
 )
@@ -22,5 +23,5 @@ from navytime.times.rules import rules_in
 # Where two rules read the same words, the one from the earlier module wins.
 RULES = rules_in(
     numerals, fiscal, clocks, hours, festivals, years, dates, numeric, relative, offsets,
-    stages, durations, sets, vague, ranges,
+    stamps, stages, durations, sets, vague, ranges,
 )  # fmt: skip

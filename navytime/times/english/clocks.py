@@ -1,14 +1,16 @@
 """Rules for clock times and parts of the day."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from navytime.times import operators as op
 from navytime.times.context import Context
+from navytime.times.days import day_of_clock
 from navytime.times.english.relative import TODAY, YESTERDAY, Pointer
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
-from navytime.times.readings import Basis, Date
+from navytime.times.readings import Basis, Date, Duration
 from navytime.times.rules import rule, shape, words
 from navytime.times.tense import Lean, lean_of
 from navytime.times.traps import follows_preposition, goes_on, lacks_object
@@ -16,6 +18,28 @@ from navytime.times.traps import follows_preposition, goes_on, lacks_object
 _BEFORE_HOURS = word_set("at by until till from @")
 _BEFORE_DIALS = _BEFORE_HOURS | word_set("before after since around about between to and - [")
 _RACES = word_set("ratio odds scale lap pace record mile race split best verse score")
+_QUOTING = word_set("closed ended stood traded peaked index points shares")
+_SMALL_HOURS = 5
+_ZONES = """utc|gmt|z|bst|cet|cest|eet|eest|ist|jst|kst|aest|aedt|awst|nzst|nzdt|msk|hkt|sgt|sast
+    ast|et|est|edt|ct|cst|cdt|mt|mst|mdt|pt|pst|pdt|akst|akdt|hst""".split()
+_REGIONS = "local|eastern|central|mountain|pacific|alaska"
+_ZONE = re.compile(
+    rf"""(?<![a-z]) (?: {"|".join(_ZONES)} | (?:{_REGIONS}) (?:\s+\w+)?? \s+time ) (?![a-z])
+         (?: [-+−]\d\d?(?::?\d\d)? )?
+       | (?<=:\d\d) (?:[.,]\d+)? \s? (?P<offset> \+\d\d:?\d\d | -\d{{4}} )
+       | (?<=:\d\d:\d\d) (?:[.,]\d+)? (?P<behind> -\d\d:\d\d ) (?!:)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def zone_in(text: str) -> str | None:
+    """The time zone of an expression, as it is written.
+
+    >>> zone_in("3 p.m. EST Monday"), zone_in("2024-03-05T14:06:31+02:00"), zone_in("9:00-17:00")
+    ('EST', '+02:00', None)
+    """
+    zone = _ZONE.search(text)
+    return " ".join((zone["offset"] or zone["behind"] or zone[0]).split()) if zone else None
 
 
 class Dial(NamedTuple):
@@ -39,17 +63,13 @@ class Dial(NamedTuple):
 
     def within(self, part: str) -> "Dial | None":
         """In the morning, afternoon, evening or night."""
-        small_hours = part == "NI" and (self.hour < 5 or self.hour == 12)
+        small_hours = part == "NI" and (self.hour < _SMALL_HOURS or self.hour == 12)
         return self.after(0 if part == "MO" or small_hours else 12)
-
-
-def _day_of_clock(context: Context) -> Point:
-    return context.named_day or context.last_told(Unit.DAY)
 
 
 def time_of_day(clock: Dial | str) -> Date:
     """A time that takes its day from the sentence, or else from the story."""
-    return Date(Unit.DAY, Basis.OPEN, _day_of_clock, clock=str(clock), borrows_day=True)
+    return Date(Unit.DAY, Basis.OPEN, day_of_clock, clock=str(clock), borrows_day=True)
 
 
 def _part_of(date: Date) -> str | None:
@@ -59,12 +79,15 @@ def _part_of(date: Date) -> str | None:
 def hour_in(date: Date, dial: Dial) -> Date | None:
     """An hour of a morning, afternoon, evening or night. None if `date` is not one."""
     part = _part_of(date)
-    return _set_clock(date, dial.within(part)) if part else None
+    return set_clock(date, dial.within(part)) if part else None
 
 
-def _set_clock(date: Date, dial: Dial | None) -> Date | None:
+def set_clock(date: Date, dial: Dial | None) -> Date | None:
     """Put a clock time on a day, or make its part of the day exact."""
     day = replace(date, clock=None) if _part_of(date) else date
+    # The small hours of "Monday night" are Tuesday's.
+    if dial and date.clock == "NI" and dial.hour < _SMALL_HOURS:
+        day = op.offset(day, Duration.of(1, Unit.DAY), 1)
     return dial and op.at(day, str(dial))
 
 
@@ -83,8 +106,16 @@ def is_dial(mention: Mention) -> bool:
 
 
 def _is_military(mention: Mention) -> bool:
-    """Whether 0800 is a time. 1800 needs "hours" after it."""
-    return _follows_at(mention) and (mention.text[0] == "0" or mention.text[-1].isalpha())
+    """Whether 0800 is a time. 1800 needs "hours", or its day, after it."""
+    if not _follows_at(mention):
+        return False
+    if mention.text[0] == "0" or mention.text[-1].isalpha():
+        return True
+    dated = mention.after() in ("today", "yesterday", "tomorrow", "tonight") or (
+        mention.after() == "on" and mention.tag(mention.last + 2) in ("CD", "NNP")
+    )
+    is_figure = "." in mention.text or not _QUOTING.isdisjoint(mention.sentence_words)
+    return dated and mention.before() == "at" and not is_figure
 
 
 def _is_clock(mention: Mention) -> bool:
@@ -111,15 +142,7 @@ parts = words(
 noons = words(
     "noon", "noon", {"12|twelve? noon|midday|mid-day": Dial(12), "12|twelve? midnight": Dial(24)}
 )
-zones = words(
-    "zone",
-    "zone",
-    {
-        "utc|gmt|z|bst|cet|cest|eet|ist|jst|kst|aest|aedt|msk|hkt|sgt": True,
-        "et|est|edt|ct|cst|cdt|mt|mst|mdt|pt|pst|pdt": True,
-        "local|eastern|central|mountain|pacific standard|daylight? time": True,
-    },
-)
+zones = words("zone", "zone", dict.fromkeys([*_ZONES, f"{_REGIONS} standard|daylight? time"], True))
 near_nights = words(
     "near_night",
     "date",
@@ -128,9 +151,6 @@ near_nights = words(
         "last night|nite": op.at(YESTERDAY, "NI"),
         "the night before last": op.at(op.step(-2, Unit.DAY), "NI"),
     },
-)
-overnight = words(
-    "overnight", "lone", {"overnight": op.at(YESTERDAY, "NI")}, only_if=_is_last_night
 )
 twilights = words(
     "twilight",
@@ -152,7 +172,7 @@ hands = words("hand", "hand", {"past": 1, "to": -1})
 
 @shape(
     "dial",
-    r"(?P<hour>[01]?\d|2[0-3]|24(?=:00$)):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?",
+    r"(?P<hour>[01]?\d|2[0-3]|24(?=:00$)):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?",
 )
 def dial_with_colon(hour: str, minute: str, second: str | None) -> Dial:
     return Dial(
@@ -165,7 +185,7 @@ def dial_without_colon(hour: str, minute: str | None) -> Dial:
     return Dial(int(hour), int(minute or 0))
 
 
-@shape("dotted_dial", r"(?P<hour>[01]?\d|2[0-3])\.(?P<minute>00|15|30|45)")
+@shape("dotted_dial", r"(?P<hour>[01]?\d|2[0-3])\.(?P<minute>[0-5]\d)")
 def dial_with_dot(hour: str, minute: str) -> Dial:
     return Dial(int(hour), int(minute), exact=hour[0] == "0")
 
@@ -216,6 +236,7 @@ def clock_in_part_of_day(dial: Dial, part: str) -> Dial | None:
     "{dial} hours|hrs|h",
     "{dial}|{dial:military_dial}|{dial:clock} {zone}",
     "{dial}|{dial:clock} ( {zone} )",
+    "{dial}|{dial:clock} utc|gmt +|- {zone:two_digits}|{zone:dial}",
     "{dial} + {zone:dial}|{zone:military_dial}",
     "{dial} - {zone:offset}",
 )
@@ -232,6 +253,18 @@ def zone_offset() -> bool:
 @rule("lone", "{clock}", only_if=_is_clock)
 def bare_clock(clock: Dial) -> Date:
     return time_of_day(clock)
+
+
+def _night_just_gone(context: Context) -> Point:
+    is_named = context.mention.after() == "on" and context.named_day
+    return (
+        day_of_clock(context) if is_named or context.story.is_history else YESTERDAY.find(context)
+    )
+
+
+@rule("lone", "overnight", only_if=_is_last_night)
+def overnight() -> Date:
+    return replace(time_of_day("NI"), find=_night_just_gone)
 
 
 @rule("lone", "{military_dial} hours|hrs?", only_if=_is_military)
@@ -274,7 +307,7 @@ def small_hours(date: Date) -> Date | None:
 
 @rule("date", "{clock} ,? {date}", "{date} ,|t|-|:? {clock}")
 def clock_and_day(clock: Dial, date: Date) -> Date | None:
-    return _set_clock(date, clock)
+    return set_clock(date, clock)
 
 
 @rule("lone", "{loose_dial} {date}", only_if=_follows_at)

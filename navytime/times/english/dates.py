@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from navytime.times import operators as op
 from navytime.times.context import Context
+from navytime.times.cycles import occurrences
+from navytime.times.english.years import has_early_years
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Duration
@@ -16,6 +18,7 @@ from navytime.times.traps import (
     counts_things,
     follows_preposition,
     goes_on,
+    is_in_title,
 )
 
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -34,6 +37,9 @@ _TITLES = word_set("aunt auntie mr mr. mrs mrs. ms ms. miss dr dr. sister uncle 
 _SUBJECTS = word_set("i you he she we they it who that this which to")
 _PUBLICATIONS = word_set("times telegraph mail news post express mirror journal herald school")
 _PLURAL_UNITS = word_set("days weeks months years hours minutes")
+_BEFORE_END_DAYS = word_set("to until and -")
+_YEAR_AFTER = re.compile(r",?\s\d{4}\b")
+_SPACED_DASH = re.compile(r"\s[-–—]\s")
 _SCORE_BEFORE = re.compile(r"\d[-‐‑–]\Z")
 
 months = words("month", "month", {names: op.month(n) for n, names in enumerate(_MONTHS, 1)})
@@ -98,7 +104,8 @@ def _is_weekday(mention: Mention) -> bool:
     name = mention.text.rstrip(".")
     if name.lower() in HOMONYMS | {"weds"}:
         return _is_short_weekday(name, mention)
-    return not (mention.precedes_name and mention.after() in _PUBLICATIONS)
+    is_titled = mention.after() in _PUBLICATIONS and mention.precedes_name
+    return not (is_titled or is_in_title(Mention.at(mention.page, mention.start, mention.end + 2)))
 
 
 def _is_season(mention: Mention) -> bool:
@@ -147,13 +154,34 @@ def _is_bare_day(mention: Mention) -> bool:
 
 def _is_day_after_weekday(mention: Mention) -> bool:
     """As in "Tuesday 14th", but not "on Tuesday the third witness spoke"."""
-    return mention.words[-1][0].isdigit() and not mention.precedes_noun
+    number = mention.words[-1]
+    if number.isdigit():
+        ends = (
+            mention.after() in ("", ".", ",", ")", "at", "from")
+            and not mention.after(2)[:1].isdigit()
+        )
+        return ends or (mention.after() in _BEFORE_END_DAYS and mention.after(2) in WEEKDAYS)
+    return number[0].isdigit() and not mention.precedes_noun
 
 
 def _ends_in_year(mention: Mention) -> bool:
     """In "on March 5, 2000 people marched" the number is a crowd."""
     crowd = mention.text.endswith("00") and mention.tag_after == "NNS" and "," in mention.words
     return not crowd and mention.after() != "%"
+
+
+def _ends_in_early_year(mention: Mention) -> bool:
+    """In "on 5 March 300 people marched" and "in March, 300 were hurt" the number is no year."""
+    if counts_things(mention) or mention.tag_after in ("NNS", "JJ", "JJR", "NN", "NNPS"):
+        return False
+    if mention.after() in ("of", "more", "to") or mention.tag(mention.last + 2) == "NNS":
+        return mention.after() in (",", ".", ")") or has_early_years(mention)
+    return mention.tag_after not in ("VBD", "VBP", "MD", "VBN") or has_early_years(mention)
+
+
+def _is_one_date(mention: Mention) -> bool:
+    """Not the two ends of a life: "1818 - January 8, 1880"."""
+    return not _YEAR_AFTER.match(mention.text_after(8)) and not _SPACED_DASH.search(mention.text)
 
 
 def _ends_in_short_year(mention: Mention) -> bool:
@@ -213,7 +241,7 @@ def day_and_month(day: Date, month: Date) -> Date | None:
     return op.inside(day, month)
 
 
-@rule("date", "the? {nth_day} day? of {date}")
+@rule("date", "the? {nth_day} day? of {date}", "the {nth_day:day} of {date}")
 def day_of_named_month(nth_day: Date, date: Date) -> Date | None:
     return op.inside(nth_day, date)
 
@@ -262,7 +290,12 @@ def date_and_year(date: Date, year: Date) -> Date | None:
     return op.inside(date, year)
 
 
-@rule("date", "{year} -|/? {month} -|/? {day}")
+@rule("date", "{date} ,|of? {year:early_year}", ends_if=_ends_in_early_year)
+def date_and_early_year(date: Date, year: Date) -> Date | None:
+    return op.inside(date, year)
+
+
+@rule("date", "{year} -|/? {month} -|/? {day}", ends_if=_is_one_date)
 def year_month_day(year: Date, month: Date, day: Date) -> Date | None:
     both = op.inside(day, month)
     return both and op.inside(both, year)
@@ -289,7 +322,7 @@ def winter_of_two_years(season: Date, year: Date, padded: int) -> Date | None:
     return op.inside(season, second) if season.unplaced_value.endswith("WI") else None
 
 
-@rule("day_after_weekday", "the? {nth_day}", ends_if=_is_day_after_weekday)
+@rule("day_after_weekday", "the? {nth_day}", "{nth_day:day}", ends_if=_is_day_after_weekday)
 def day_after_weekday(nth_day: Date) -> Date:
     return nth_day
 
@@ -303,7 +336,7 @@ def weekday_and_date(weekday: int, date: Date) -> Date | None:
 
     def find(context: Context) -> Point:
         guess = date.find(context)
-        others = op.occurrences(date.cycle, guess) if date.cycle and date.open_cycle else []
+        others = occurrences(date.cycle, guess) if date.cycle and date.open_cycle else []
         return next((point for point in others if point.day.isoweekday() == weekday), guess)
 
     return replace(date, find=find)

@@ -23,7 +23,7 @@ _PLURALS = {
 _COUNTED = {
     "sec|secs": Unit.SECOND, "min|mins": Unit.MINUTE, "hr|hrs|h": Unit.HOUR,
     "nights|working_days|business_days|trading_days|calendar_days": Unit.DAY,
-    "wk|wks": Unit.WEEK, "mo|mos|mth|mths": Unit.MONTH, "yr|yrs": Unit.YEAR,
+    "wk|wks": Unit.WEEK, "mo|mos|mth|mths": Unit.MONTH, "yr|yrs|summers|winters": Unit.YEAR,
 }  # fmt: skip
 # How many of a finer unit can be left over from a coarser one.
 _LARGEST_REMAINDER = {
@@ -31,6 +31,7 @@ _LARGEST_REMAINDER = {
     (Unit.MONTH, Unit.DAY): 30, (Unit.WEEK, Unit.DAY): 6, (Unit.DAY, Unit.HOUR): 23,
     (Unit.HOUR, Unit.MINUTE): 59, (Unit.MINUTE, Unit.SECOND): 59,
 }  # fmt: skip
+_COUNTING = "more|full|whole|straight|consecutive|additional|extra|long|short|calendar|clear"
 _AGE_AFTER = re.compile(r"[\s-]+(?:olds?|of age|younger|older|(?:his|her|their) \w+ior)\b", re.I)
 _YEAR = re.compile(r"(?:19|20)(?!00)\d\d")
 _DURING = word_set("in over for during within")
@@ -131,15 +132,25 @@ def _is_past_unit(mention: Mention) -> bool:
 
 def _is_unit_ahead(mention: Mention) -> bool:
     """Whether "the next week" is seven days from now, and not the week after this one."""
-    return mention.before() in _DURING and mention.after() != "'s"
+    is_calendar = mention.words[-1] == "quarter" and mention.before() in ("in", "for")
+    return mention.before() in _DURING and mention.after() != "'s" and not is_calendar
 
 
 def _is_bare_plural(mention: Mention) -> bool:
     """Whether "years" is a length of time, and not "his school years" or "opening hours"."""
+    if mention.words == mention.sentence_words:
+        return False
     if not _is_duration(mention) or (mention.written(mention.last).istitle() and mention.before()):
         return False
     if mention.after() in _AFTER_BARE_PLURALS:
         return True
+    # The minutes of a meeting, and a shop's hours.
+    if mention.after() == ":" or (mention.words, mention.after(), mention.before()) == (
+        ["minutes"],
+        "of",
+        "",
+    ):
+        return False
     if mention.words[0] == "the":
         return mention.before() == "over"
     described = mention.tag_before.startswith(("JJ", "NN", "PRP$", "CD", "DT", "POS", "HYPH"))
@@ -153,9 +164,9 @@ def _is_accounting_year(mention: Mention) -> bool:
 @rule(
     "length",
     "{number} -|+? {unit}|{unit:units}|{unit:counted_unit}",
-    "{number} more|full|whole|straight|consecutive|additional|extra|long|short {unit}|{unit:units}",
+    f"{{number}} {_COUNTING} {{unit}}|{{unit:units}}",
     "{number} previous|preceding {unit:units}",
-    "{spelled} ( {number} ) {unit}|{unit:units}|{unit:counted_unit}",
+    f"{{spelled}} ( {{number}} ) -|{_COUNTING}? {{unit}}|{{unit:units}}|{{unit:counted_unit}}",
 )
 def counted(number: Fraction | int, unit: Unit, spelled: int = 0) -> Duration | None:
     return None if unit is Unit.WEEKEND else Duration.of(number, unit)
@@ -254,7 +265,9 @@ def the_length(number: Fraction | int, units: Unit) -> Duration:
     return Duration.of(number, units)
 
 
-@rule("lone", "the fiscal|financial? year", only_if=_is_accounting_year)
+@rule(
+    "lone", "the fiscal|financial? year|years", "fiscal|financial year", only_if=_is_accounting_year
+)
 def accounting_year() -> Duration:
     """Read "the year ended June 30" as twelve months, not a year of the calendar."""
     return Duration.of(1, Unit.YEAR)
@@ -268,12 +281,6 @@ def bare_plural(units: Unit) -> Duration | None:
 @rule("duration", "the? {units} ahead|to_come", only_if=lambda mention: mention.after() != "of")
 def units_ahead(units: Unit) -> Duration:
     return Duration.of(None, units)
-
-
-@rule("lone", "x {two_digits} {posted_unit}")
-def charted_length(two_digits: int, posted_unit: Unit) -> Duration | None:
-    """The "x3d" of a clinical note."""
-    return Duration.of(two_digits, posted_unit) if posted_unit >= Unit.DAY else None
 
 
 @rule("duration", "all {part}", only_if=lambda mention: not mention.precedes_noun)

@@ -20,9 +20,15 @@ def _look_up(country: str, name: str, year: int) -> date:
     # Imported here: it loads slowly, and most texts name no holiday that moves.
     import holidays
 
-    # It warns of years that its lunar tables do not reach; such a holiday just has no day.
-    with warnings.catch_warnings(action="ignore"):
-        calendar = holidays.country_holidays(country, years=year, observed=False, language="en_US")
+    # For a year that its lunar tables do not reach, it warns or, by version and country, raises
+    # one of several errors. Such a holiday just has no day.
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            calendar = holidays.country_holidays(
+                country, years=year, observed=False, language="en_US"
+            )
+    except Exception as error:
+        raise UnplacedError from error
     if not (days := calendar.get_named(name)):
         raise UnplacedError
     return min(days)

@@ -9,10 +9,11 @@ from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Duration
 from navytime.times.rules import rule, words
+from navytime.times.traps import DATING
 
 _GAMES = word_set(
     """game match goals scored touchdown coach rebounds halftime innings referee playoff playoffs
-    striker quarterback"""
+    striker quarterback qualifying lap questionnaire"""
 )
 _BUSINESS = word_set(
     """earnings profit profits revenue revenues sales growth economy gdp income fiscal company
@@ -36,9 +37,20 @@ def is_business_period(mention: Mention) -> bool:
     if "fiscal" in words or mention.in_earnings:
         return True
     business, game = not vocabulary.isdisjoint(_BUSINESS), not vocabulary.isdisjoint(_GAMES)
+    if mention.text.isupper() and mention.before() in DATING:
+        return not game
     if "half" in words or len(mention.text) <= 3 or words == ["the", "quarter"]:
         return business and not game
     return business or not game
+
+
+def _is_next_or_last_quarter(mention: Mention) -> bool:
+    """Not "over the next quarter", which is three months from now."""
+    return (
+        mention.before() in ("in", "for")
+        and not mention.precedes_noun
+        and is_business_period(mention)
+    )
 
 
 def _in_earnings(mention: Mention) -> bool:
@@ -164,6 +176,38 @@ def part_of_the_year(part_of_year: Date) -> Date | None:
 @rule("date", "the year-ago|year-earlier|prior-year {part_of_year}")
 def part_of_year_ago(part_of_year: Date) -> Date:
     return replace(op.offset(part_of_year, _A_YEAR, -1), compares=True)
+
+
+@rule(
+    "date",
+    "{number:two_digits} h {year}|{short:padded}",
+    only_if=lambda mention: "H" in mention.text,
+)
+def half_and_year(number: int, year: Date | None = None, short: int = 0) -> Date | None:
+    """As in "1H23", but not "1h23"."""
+    part = _numbered(number, Unit.HALF)
+    return part and op.inside(part, year or op.short_year(short))
+
+
+@rule(
+    "year",
+    "cy|calendar -? {year}",
+    "the? calendar year {year}",
+    "the? {year} calendar year",
+    "cy -? {padded}",
+)
+def calendar_year(year: Date | None = None, padded: int = 0) -> Date:
+    return year or op.short_year(padded)
+
+
+@rule("date", "the? {pointer} calendar {unit}")
+def pointed_calendar_unit(pointer: Pointer, unit: Unit) -> Date | None:
+    return op.step(pointer.direction, unit, pointer.basis) if unit >= Unit.WEEK else None
+
+
+@rule("lone", "the {reach} quarter", only_if=_is_next_or_last_quarter)
+def next_or_last_quarter(reach: int) -> Date | None:
+    return op.step(reach, Unit.QUARTER) if reach else None
 
 
 @rule("date", "{number:two_digits} q {year:padded}", "q {number:two_digits} -|/ {year:padded}")

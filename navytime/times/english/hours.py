@@ -1,5 +1,6 @@
 """Rules for hours that do not say which half of the day they are in: "at 5", "6:30", "9 to 5"."""
 
+import re
 from dataclasses import replace
 
 from navytime.times import operators as op
@@ -32,6 +33,8 @@ _AFTER_HOURS = word_set(
 ) | {""}
 # How many words back to look for a sign of the half of the day.
 _REACH = 6
+_ROUND_MINUTES = re.compile(r"\.\d[05]")
+_ROUGHLY_AT = (("about", "at"), ("around", "at"))
 # With nothing else to go by, people do things between seven in the morning and seven at night.
 _FIRST_WAKING_HOUR = 7
 
@@ -98,6 +101,15 @@ def _is_timed_day(mention: Mention) -> bool:
     return _FIGURES.isdisjoint(mention.sentence_words) and not (quoted or counts_things(mention))
 
 
+def _is_dotted_time(mention: Mention) -> bool:
+    """As in "at 8.45 on Tuesday". A price seldom ends in 0 or 5."""
+    is_hour_first = "." in mention.words[0]
+    is_round = bool(_ROUND_MINUTES.search(mention.text))
+    is_led = mention.before() == "at" or (mention.before(), mention.before(2)) in _ROUGHLY_AT
+    quoted = mention.before(2) in ("closed", "ended", "stood", "was")
+    return is_round and _is_timed_day(mention) and (not is_hour_first or (is_led and not quoted))
+
+
 @rule("hour", "{two_digits}|{two_digits:spelled}")
 def whole_hour(two_digits: int) -> Dial | None:
     return Dial(two_digits) if 1 <= two_digits <= 12 else None
@@ -148,7 +160,12 @@ def part_of_day_at_hour(day: Date, hour: Dial) -> dict[str, Date] | None:
     return {"day": day, "hour": timed} if timed else None
 
 
-@rule("range", "{day:date} at {hour:dotted_dial}", only_if=_is_timed_day)
-def day_at_dotted_time(day: Date, hour: Dial) -> dict[str, Date] | None:
-    timed = _in_either_half(day, hour)
+@rule(
+    "range",
+    "{day:date} at {hour:dotted_dial}",
+    "{hour:dotted_dial} on? {day:date}",
+    only_if=_is_dotted_time,
+)
+def day_and_dotted_time(day: Date, hour: Dial) -> dict[str, Date] | None:
+    timed = hour_in(day, hour) or _in_either_half(day, hour)
     return {"day": day, "hour": timed} if timed else None

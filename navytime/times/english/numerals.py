@@ -60,7 +60,7 @@ def compound_ordinal(tens: int, units: int) -> int | None:
     return tens + units if tens in TENS.values() and units < 10 else None
 
 
-@shape("ordinal", r"(?P<digits>[1-9]\d?)(?:st|nd|rd|th)")
+@shape("ordinal", r"(?P<digits>0?[1-9]|[1-9]\d)(?:st|nd|rd|th)")
 def ordinal_in_digits(digits: str) -> int:
     return int(digits)
 

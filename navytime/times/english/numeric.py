@@ -9,7 +9,7 @@ from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.readings import Date
 from navytime.times.rules import rule, shape
-from navytime.times.traps import LABELS, MEASURES
+from navytime.times.traps import DATING, LABELS, MEASURES, counts_things
 
 # A day and a month, in either order, and a year.
 NUMERIC_DATE = r"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>[12]\d{3}|\d\d)"
@@ -18,6 +18,12 @@ _BEFORE_DAYS = word_set("on dated date since until till due dob born")
 _BEFORE_SHORT_DAYS = _BEFORE_DAYS | word_set("by from through thru admitted discharged seen")
 _FRACTIONS = word_set("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7")
 _AFTER_FRACTIONS = MEASURES | word_set("of pain")
+_TALLIES = word_set("score scored scores figures wickets odds vote votes marks ratio size gcs mmse")
+_FULL_MARKS = (20, 30)
+_COUNTING_WEEKS = word_set(
+    """season game league trial study baseline treatment patient patients pregnancy gestation course
+    term semester dose"""
+)
 _SCALES = word_set("pain score rated strength")
 
 
@@ -40,7 +46,20 @@ def _is_day_and_month(mention: Mention) -> bool:
     scored = text.endswith(("/10", "/5")) and not _SCALES.isdisjoint(mention.sentence_words)
     if text in _FRACTIONS or after in _AFTER_FRACTIONS or scored:
         return before == "on" and after not in _AFTER_FRACTIONS and mention.tag_after != "NN"
-    return before in _BEFORE_SHORT_DAYS or _is_dated(mention) or (len(text) == 5 and text[0] == "0")
+    if before in _BEFORE_SHORT_DAYS or _is_dated(mention) or (len(text) == 5 and text[0] == "0"):
+        return True
+    if (before, after) == ("(", ")") and mention.before(2).endswith("day"):
+        return True
+    # A note puts its date straight after a noun: "chest film 4/22 showed".
+    month, day = map(int, text.split("/"))
+    is_count = mention.precedes_noun or not _TALLIES.isdisjoint(mention.sentence_words)
+    is_placed = not before or mention.tag_before.startswith("NN")
+    return is_placed and not is_count and month <= 12 < day and day not in _FULL_MARKS
+
+
+def _is_month_and_year(mention: Mention) -> bool:
+    """Not a decimal, nor the number of a case."""
+    return mention.before() in DATING and not counts_things(mention)
 
 
 def _day_in(year: Date | None, month: int, day: int) -> Date | None:
@@ -59,6 +78,19 @@ def _in_either_order(year: Date | None, first: int, second: int) -> Date | None:
         return (day_first if context.story.day_first else month_first).find(context)
 
     return replace(month_first, find=find, cycle=None)
+
+
+def _is_numbered_week(mention: Mention) -> bool:
+    """Not the week of a pregnancy, a trial or a league's season."""
+    is_counted = mention.after() in ("of", ",") and mention.after(2) in ("the", "treatment")
+    if mention.words[0] != "week":
+        return True
+    return (
+        not is_counted
+        and mention.after() != "of"
+        and mention.before() in DATING
+        and mention.page.vocabulary.isdisjoint(_COUNTING_WEEKS)
+    )
 
 
 @shape("date", r"(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)")
@@ -80,6 +112,16 @@ def numeric_day(first: str, second: str) -> Date | None:
 @shape("date", r"(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)")
 def numeric_month(month: str, year: str) -> Date | None:
     return op.inside(op.month(int(month)), op.year(int(year)))
+
+
+@shape("lone", r"(?P<month>0[1-9]|1[0-2])\.(?P<year>(?:19|20)\d\d)", only_if=_is_month_and_year)
+def dotted_month(month: str, year: str) -> Date | None:
+    return _month_in(op.year(int(year)), int(month))
+
+
+@rule("lone", "{padded} - {year_number}", only_if=_is_month_and_year)
+def hyphenated_month(padded: int, year_number: int) -> Date | None:
+    return _month_in(op.year(year_number), padded)
 
 
 @shape("date", r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)", only_if=_is_dated)
@@ -105,9 +147,47 @@ def iso_month(year_number: int, padded: int) -> Date | None:
     return None if (year_number + 1) % 100 == padded else _month_in(op.year(year_number), padded)
 
 
-@rule("date", "{year} -? w {week:two_digits}", "week {week:two_digits} of|,? {year}")
-def iso_week(year: Date, week: int) -> Date | None:
-    numbered = op.recurring(
-        Unit.WEEK, Unit.YEAR, lambda day: day.fromisocalendar(day.year, week, 4)
-    )
-    return op.inside(numbered, year) if 1 <= week <= 53 else None
+@rule("numbered_week", "calendar? week|wk {two_digits}", "cw {two_digits}")
+def numbered_week(two_digits: int) -> Date | None:
+    return _week(two_digits)
+
+
+@rule("lone", "{numbered_week}", only_if=_is_numbered_week)
+def bare_week(numbered_week: Date) -> Date:
+    return numbered_week
+
+
+@rule("date", "{year} -? w {number:two_digits}", "{week:numbered_week} of|,? {year}")
+def iso_week(year: Date, week: Date | None = None, number: int = 0) -> Date | None:
+    week = week or _week(number)
+    return week and op.inside(week, year)
+
+
+def _week(number: int) -> Date | None:
+    week = op.recurring(Unit.WEEK, Unit.YEAR, lambda day: day.fromisocalendar(day.year, number, 4))
+    return week if 1 <= number <= 53 else None
+
+
+@shape("slashed_day", r"(?P<first>\d\d?)/(?P<second>\d\d?)")
+def slashed_day(first: str, second: str) -> tuple[int, int]:
+    return int(first), int(second)
+
+
+@rule(
+    "range",
+    "{first:slashed_day} {to} {last:date}",
+    only_if=lambda mention: mention.text.count("/") == 3,
+)
+def slashed_days_sharing_a_year(
+    first: tuple[int, int], to: bool, last: Date
+) -> dict[str, Date] | None:
+    """As in "3/4 to 3/28/2018"."""
+    start = _in_either_order(op.containing(last, Unit.YEAR), *first)
+    if not start or last.unit is not Unit.DAY:
+        return None
+
+    def find(context: Context) -> Point:
+        day = start.find(context)
+        return day.shift(-1, Unit.YEAR) if day.days_from(last.find(context)) > 0 else day
+
+    return {"first": replace(start, find=find), "last": last}

@@ -1,7 +1,7 @@
 """Rules for dates at a distance: "two years ago", "a day later", "a week from Friday"."""
 
 from navytime.times import operators as op
-from navytime.times.english.relative import TODAY, Pointer
+from navytime.times.english.relative import Pointer
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
 from navytime.times.readings import FUTURE, PAST, Basis, Date, Duration, Vague
@@ -45,6 +45,16 @@ def _is_offset(mention: Mention) -> bool:
 def _looks_back(mention: Mention) -> bool:
     """As in "I sent it two weeks back", but not "two weeks back at work"."""
     return lacks_object(mention) and mention.after() not in ("in", "at", "on", "with")
+
+
+def _ends_phrase(mention: Mention) -> bool:
+    """As in "four days after that it cracked", but not "four days after that vote"."""
+    return mention.tag_after == "NNP" or not (mention.precedes_noun or mention.tag_after == "CD")
+
+
+def _is_weeks_ahead(mention: Mention) -> bool:
+    """Not "he leaves for two weeks on Friday"."""
+    return mention.before() not in ("for", "of", "by") and lean_of(mention).ahead
 
 
 def _is_exact(duration: Duration) -> bool:
@@ -97,11 +107,16 @@ def duration_before(duration: Duration, side: int) -> Date | None:
     return op.away(duration, side, Basis.STORY) if _is_exact(duration) else None
 
 
+@rule("lone", "{duration} {side} that|this", only_if=_ends_phrase)
+def duration_beside_that(duration: Duration, side: int) -> Date | None:
+    return op.away(duration, side, Basis.STORY) if _is_exact(duration) else None
+
+
 @rule("lone", "{duration} '_time|'s_time|time?", only_if=_is_awaited)
 def duration_awaited(duration: Duration) -> Date | None:
     """As in "it will open in three weeks"."""
     in_days = _is_exact(duration) and duration.unit >= Unit.DAY
-    return op.away(duration, 1, Basis.CREATION) if in_days else None
+    return op.away(duration, 1, Basis.OPEN) if in_days else None
 
 
 @rule("date", "{duration} from|{side} {date}", only_if=_is_offset)
@@ -109,9 +124,17 @@ def duration_from_day(duration: Duration, date: Date, side: int = 1) -> Date | N
     return _from_day(duration, side, date)
 
 
-@rule("date", "a week on {weekday}", only_if=lambda mention: lean_of(mention).ahead)
-def week_on(weekday: int) -> Date | None:
-    return _from_day(Duration.of(1, Unit.WEEK), 1, op.weekday(weekday))
+@rule("date", "{length} on {weekday}", only_if=_is_weeks_ahead)
+def weeks_on(length: Duration, weekday: int) -> Date | None:
+    """As in "a week on Friday"."""
+    coming = op.neighbour(op.weekday(weekday), 1)
+    return _from_day(length, 1, coming) if coming and length.unit is Unit.WEEK else None
+
+
+@rule("date", "{length} {near_day}", only_if=_is_weeks_ahead)
+def weeks_from_near_day(length: Duration, near_day: Date) -> Date | None:
+    """As in "a week tomorrow"."""
+    return _from_day(length, 1, near_day) if length.unit is Unit.WEEK else None
 
 
 @rule("date", "the? {unit} {side} {date}", only_if=_is_offset)
@@ -129,6 +152,7 @@ def weekday_beside_day(weekday: int, side: int, date: Date) -> Date | None:
     return origin and op.beside(op.weekday(weekday), origin, Lean.FUTURE if side > 0 else Lean.PAST)
 
 
-@rule("date", "{duration} ago today")
-def anniversary(duration: Duration) -> Date | None:
-    return _from_day(duration, -1, TODAY)
+@rule("date", "{duration} ago {near_day}")
+def anniversary(duration: Duration, near_day: Date) -> Date | None:
+    """As in "a week ago yesterday"."""
+    return _from_day(duration, -1, near_day)

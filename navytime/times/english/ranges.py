@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from navytime.times import operators as op
-from navytime.times.english.clocks import Dial, time_of_day
+from navytime.times.context import Context
+from navytime.times.english.clocks import Dial, set_clock, time_of_day
+from navytime.times.english.fiscal import is_business_period
 from navytime.times.english.years import is_year, nth_century
 from navytime.times.mentions import Mention, word_set
-from navytime.times.points import Unit
+from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Reading, Recurrence
 from navytime.times.rules import rule, shape, words
 from navytime.times.tense import Lean
@@ -77,6 +79,11 @@ def _following_on(first: Date, **later: Date) -> Members:
     return _members(first=first, **completed)
 
 
+def _start_before(first: Dial, last: Dial) -> Dial | None:
+    starts = (dial for hours in (12, 0) if (dial := first.after(hours)) and dial[:2] < last[:2])
+    return next(starts, None)
+
+
 @rule("the_day", "the {nth_day}")
 def the_day(nth_day: Date) -> Date:
     return nth_day
@@ -107,6 +114,17 @@ def dates_sharing_a_year(first: Date, to: bool, last: Date) -> Members:
 )
 def listed_days_before_month(to: bool, last: Date, **earlier: Date) -> Members:
     return _leading_up(last, **earlier) if _is_day_of_month(last) else None
+
+
+@shape("two_days", r"(?P<first>\d\d?)/(?P<last>\d\d?)")
+def two_days(first: str, last: str) -> Date | None:
+    """The "9/10" of a night, which is named after the day that it starts on."""
+    return op.day_of_month(int(first)) if 0 < int(first) == int(last) - 1 < 31 else None
+
+
+@rule("date", "{two_days} {month}")
+def night_of_two_days(two_days: Date, month: Date) -> Date | None:
+    return op.inside(two_days, month)
 
 
 @rule("range", "{first:day}|{first:the_day} {to} {last:date}", only_if=_starts_with_time)
@@ -151,6 +169,14 @@ def part_and_whole(part: Date, whole: Date) -> Members:
     return None if whole.open_cycle else _members(whole=whole, part=op.inside(part, whole))
 
 
+@rule("range", "{first:date} {to} {last:date} in {whole:date}", only_if=_names_times)
+def range_and_whole(first: Date, to: bool, last: Date, whole: Date) -> Members:
+    """As in "from February to May in 2016"."""
+    end = op.inside(last, whole) if first.unit is last.unit and not whole.open_cycle else None
+    start = end and op.beside(first, end, Lean.PAST)
+    return _members(first=start, last=end, whole=whole)
+
+
 @rule(
     "range",
     "{first:weekday} , {second:weekday} {to} {last:weekday}",
@@ -191,10 +217,21 @@ def year_number(digits: str) -> int:
     return int(digits)
 
 
-@rule("range", "{first:year_number} - {last:two_digits}", only_if=is_year)
+def _is_run_of_years(mention: Mention) -> bool:
+    """Only a life or a reign, in brackets, runs past fifty years."""
+    years = (int(mention.text[-2:].strip("-–— ")) - int(mention.text[:4])) % 100
+    return (years < 50 or mention.is_bracketed) and is_year(mention)
+
+
+@rule("range", "{first:year_number} - {last:two_digits}", only_if=_is_run_of_years)
 def years_sharing_a_century(first: int, last: int) -> Members:
     years = (last - first) % 100
-    if years == 1 or (last > 12 and 0 < years < 50):
+    if (
+        years == 1
+        or (last > 12 and 0 < years < 50)
+        or last > first % 100 > 0
+        or last > 50 > first % 100
+    ):
         return _members(first=op.year(first), last=op.year(first + years))
     return None
 
@@ -205,6 +242,24 @@ def years_sharing_an_era(first: float, to: bool, last: int) -> Members:
     if isinstance(start, int) and start and 0 < last - start < 2000:
         return _members(first=op.year(start), last=op.year(last))
     return None
+
+
+@rule("range", "{first:date} {to} {last:short_decade}")
+def decades_sharing_a_century(first: Date, to: bool, last: tuple[int, str | None]) -> Members:
+    """As in "the 1950s and 60s"."""
+    tens, stage = last
+
+    def find(context: Context) -> Point:
+        start = first.find(context).year // 10 * 10
+        return Point.of_year(start + (tens - start) % 100, Unit.DECADE)
+
+    following = Date(Unit.DECADE, Basis.STATED, find, mod=stage)
+    return _members(first=first, last=following) if first.unit is Unit.DECADE else None
+
+
+@rule("short_decade", "the? {stage}? '? {tens}")
+def short_decade(tens: int, stage: str | None = None) -> tuple[int, str | None]:
+    return tens, stage
 
 
 @rule("nth", "the? {ordinal}")
@@ -223,26 +278,39 @@ def centuries(first: int, to: bool, last: tuple[int, int]) -> Members:
     return _members(first=nth_century(first, era), last=nth_century(ordinal, era))
 
 
-@rule("last_quarter", "{ordinal} quarters of {date}")
-def last_of_quarters(ordinal: int, date: Date) -> tuple[int, Date]:
+@rule("last_quarter", "{ordinal} quarters", "{ordinal} quarters of {date}")
+def last_of_quarters(ordinal: int, date: Date | None = None) -> tuple[int, Date | None]:
     return ordinal, date
 
 
-@rule("range", "{first:nth} {to} {last:last_quarter}")
-def quarters(first: int, to: bool, last: tuple[int, Date]) -> Members:
+@rule("range", "{first:nth} {to} {last:last_quarter}", only_if=is_business_period)
+def quarters(first: int, to: bool, last: tuple[int, Date | None]) -> Members:
     ordinal, year = last
     if not first < ordinal <= 4:
         return None
-    start, end = (op.inside(op.part_of_year(nth, Unit.QUARTER), year) for nth in (first, ordinal))
+    whole = year or op.current(Unit.YEAR)
+    start, end = (op.inside(op.part_of_year(nth, Unit.QUARTER), whole) for nth in (first, ordinal))
     return _members(first=start, last=end)
 
 
 @rule("range", "{first:dial}|{first:loose_dial} {to} {last:clock}", only_if=_starts_with_time)
 def hours_sharing_a_half_day(first: Dial, to: bool, last: Dial) -> Members:
     """As in "3-5 p.m.", and "9 to 5 p.m.", which starts in the morning."""
-    starts = (dial for hours in (12, 0) if (dial := first.after(hours)) and dial[:2] < last[:2])
-    start = next(starts, None)
+    start = _start_before(first, last)
     return _members(first=start and time_of_day(start), last=time_of_day(last))
+
+
+@rule("timed_day", "{clock} ,? {date}")
+def timed_day(clock: Dial, date: Date) -> tuple[Dial, Date]:
+    return clock, date
+
+
+@rule("range", "{first:dial}|{first:loose_dial} {to} {last:timed_day}", only_if=_starts_with_time)
+def hours_sharing_a_day(first: Dial, to: bool, last: tuple[Dial, Date]) -> Members:
+    """As in "between 2 and 4 a.m. Sunday"."""
+    end, day = last
+    start = _start_before(first, end)
+    return _members(first=start and set_clock(day, start), last=set_clock(day, end))
 
 
 @rule("range", "{first:set} and|or {last:weekday}")

@@ -39,11 +39,9 @@ pointers = words(
     },
 )
 sides = words("side", "side", {"before|prior|prior_to": -1, "after": 1})
-near_days = words(
-    "near_day",
-    "date",
-    {"today": TODAY, "yesterday": YESTERDAY, "tomorrow|tmrw|tmr": op.step(1, Unit.DAY)},
-)
+_NEAR_DAYS = {"today": TODAY, "yesterday": YESTERDAY, "tomorrow|tmrw|tmr": op.step(1, Unit.DAY)}
+near_days = words("near_day", "date", _NEAR_DAYS)
+counted_from = words("counted_from", "near_day", _NEAR_DAYS)
 
 
 def _points_at_unit(mention: Mention) -> bool:
@@ -97,11 +95,11 @@ def _is_in_a_run(mention: Mention) -> bool:
 def _day_of_run(context: Context) -> Point:
     """As in "the strike entered its fifth day on Wednesday"."""
     mention = context.mention
-    if context.named_day and mention.after() != "after":
-        return context.named_day
+    if context.named_day and context.named_day.point and mention.after() != "after":
+        return context.named_day.point
     # "It is the second day of the trial."
-    if mention.before() in ("is", "'s") and not context.story.narrative:
-        return context.creation
+    if mention.before() in ("is", "'s") and not context.story.is_history:
+        return context.present()
     raise UnplacedError
 
 
@@ -125,10 +123,17 @@ def pointed_weekday(pointer: Pointer, weekday: int) -> Date | None:
     return op.neighbour(op.weekday(weekday), *pointer)
 
 
-@rule("date", "{pointer} {month} {day}", "{pointer} {weekday} ,? {month} {day}")
+@rule(
+    "date",
+    "{pointer} {month} {day}",
+    "{pointer} {weekday} ,? {month} {day}",
+    "{pointer} {day} {month}",
+)
 def pointed_day(pointer: Pointer, month: Date, day: Date, weekday: int = 0) -> Date | None:
     date = op.inside(day, month)
-    return op.neighbour(date, *pointer) if date and pointer.basis is Basis.CREATION else None
+    # In "said that March 5 was too soon", "that" points at nothing.
+    points = pointer.basis is Basis.CREATION or (pointer.direction and not weekday)
+    return op.neighbour(date, *pointer) if date and points else None
 
 
 @rule("date", "the full? {unit}", only_if=_is_the_unit)

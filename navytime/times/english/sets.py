@@ -143,9 +143,19 @@ def every_date(quantifier: str, date: Date) -> Recurrence | None:
     return Recurrence(date.unplaced_value, quantifier) if date.open_cycle else None
 
 
-@rule("set", "the {day:nth_day} of {quantifier} month")
+@rule("set", "the {day:nth_day} day? of {quantifier} calendar? month")
 def day_of_every_month(day: Date, quantifier: str) -> Recurrence:
     return Recurrence(day.unplaced_value, quantifier)
+
+
+@rule("set", "the {place} business|working? day of {quantifier} calendar? {unit}")
+def last_day_of_every_unit(place: int, quantifier: str, unit: Unit) -> Recurrence:
+    return Recurrence(Duration.of(1, unit).value, quantifier)
+
+
+@rule("set", "{date} of|in? {quantifier} calendar? year")
+def date_in_every_year(date: Date, quantifier: str) -> Recurrence | None:
+    return Recurrence(date.unplaced_value, quantifier) if date.open_cycle is Unit.YEAR else None
 
 
 @rule("set", "the {ordinal}|{place} {weekday} of {quantifier} month")

@@ -28,6 +28,21 @@ def _is_noun(mention: Mention) -> bool:
     return follows_preposition(mention) and not goes_on
 
 
+def _is_this_moment(mention: Mention) -> bool:
+    """Not "at the moment of impact" or "at the moment he fell"."""
+    is_specified = mention.after() in ("of", "when", "that") or lean_of(mention) is Lean.PAST
+    return mention.before() == "at" and not is_specified
+
+
+def _ends_range(mention: Mention) -> bool:
+    """As in "2018 - present"."""
+    return (
+        mention.before() in ("-", "--", "to")
+        and mention.before(2)[-2:].isdigit()
+        and not mention.precedes_noun
+    )
+
+
 def _is_some_day(mention: Mention) -> bool:
     counted = follows_preposition(mention) or mention.after() in ("after", "before", "a", "of")
     return not counted and not mention.precedes_noun and lean_of(mention) is Lean.FUTURE
@@ -57,6 +72,13 @@ now = words("now", "vague", {"right|just? now": PRESENT}, only_if=_is_now)
 current = words("current", "vague", {"current": PRESENT}, only_if=_is_current)
 soon = words("soon", "vague", {"soon": FUTURE}, only_if=_is_soon)
 some_day = words("some_day", "vague", {"one_day|some_day|someday": FUTURE}, only_if=_is_some_day)
+moment = words(
+    "moment",
+    "vague",
+    {"the moment": PRESENT},
+    only_if=_is_this_moment,
+)
+open_end = words("open_end", "lone", {"present|date": PRESENT}, only_if=_ends_range)
 tenses = words(
     "past_or_present",
     "vague",

@@ -14,12 +14,23 @@ from navytime.times.traps import LABELS, MEASURES, OWNERS, PREPOSITIONS, counts_
 _JOINERS = word_set("- -- to and or through / &")
 _ONLY_BEFORE_YEARS = word_set("in since until till during before after through circa c.")
 _BEFORE_AMOUNTS = word_set("about some nearly almost least costs cost at")
-_BEFORE_OLD_YEARS = PREPOSITIONS | _JOINERS | word_set("( the a an , born died")
+_BEFORE_OLD_YEARS = PREPOSITIONS | _JOINERS | word_set("( the a an , born died b. d. r. fl. ca.")
+_BEFORE_EARLY_YEARS = word_set("in since circa c. until around from to by between and - ( d. b. r.")
 _DETERMINERS = OWNERS | word_set("the 's")
 _MEASURED_IN_TENS = word_set("temperatures temperature highs lows degrees saturation sats rate")
 # Digits tied on by a hyphen, or in a row of groups, as in a telephone number.
 _SERIAL_BEFORE = re.compile(r"(?:(?<!\d)(?![12]\d{3}\D)\d+\)?[-‐‑–]|(?<!\d)(?![12]\d{3})\d{3,} )\Z")
 _SERIAL_AFTER = re.compile(r"[-‐‑–](?![12]\d{3}\b)\d")
+_STREET = re.compile(
+    r"(?: [A-Z][\w.]*| \d+(?:st|nd|rd|th)){1,3}"
+    r" (?:Road|Street|Avenue|Lane|Drive|Boulevard|Way|Place|Terrace|Parkway|Highway|Rd|St|Ave|Blvd)"
+    r"\b(?! [A-Z][a-z])"
+)
+_EARLY_YEAR = re.compile(
+    r"\b(?:[Ii]n|AD|until) [1-9]\d\d(?:,? (?:the\b|s?he\b|[A-Z])|[,.]\s)|\d\s(?:AD|CE|BCE?)\b"
+    r"|\d (?:[A-Z][a-z]+(?:ber|ary)|March|April|May|June|July|August) [1-9]\d\d[.,)]\s"
+)
+_EARLY_REACH = 2000
 
 eras = words("era", "era", {"bc|b.c|b.c.|bce|b.c.e|b.c.e.": -1, "ad|a.d|a.d.|ce|c.e|c.e.": 1})
 tens = words("tens", "tens", {f"{word[:-1]}ies": number for word, number in TENS.items()})
@@ -37,6 +48,8 @@ def is_year(mention: Mention) -> bool:
     # The noun of "1500 to 2000 people" counts for both numbers.
     noun = mention.last + (3 if after in _JOINERS and mention.after(2).isdigit() else 1)
     if mention.written(noun) in MEASURES:
+        return False
+    if _STREET.match(mention.text_after(48)) and before not in _ONLY_BEFORE_YEARS:
         return False
     if before in _ONLY_BEFORE_YEARS:
         return True
@@ -64,10 +77,43 @@ def _follows_brand(mention: Mention) -> bool:
 
 def _is_dated_number(mention: Mention) -> bool:
     """Whether a number that is seldom a year is one here: "fell in 476", not "one in 500"."""
-    closed = mention.tag_after in (",", ".", "DT", "PRP", "WRB", "")
-    in_list = mention.after(2)[:1].isdigit()
-    odds = mention.before(2) == "one" or mention.before(2).isdigit()
-    return mention.before() in ("in", "since", "circa") and closed and not (in_list or odds)
+    if mention.before() not in _BEFORE_EARLY_YEARS or counts_things(mention):
+        return False
+    in_list = mention.after(2)[:1].isdigit() and mention.after() not in _JOINERS
+    odds = mention.before() == "in" and (mention.before(2) == "one" or mention.before(2).isdigit())
+    if in_list or odds:
+        return False
+    is_plain = mention.before() in ("in", "since", "circa")
+    opens = mention.written(mention.last + 1).istitle() and not mention.before(2)
+    if is_plain and (opens or mention.tag_after in (",", ".", "DT", "PRP", "WRB", "")):
+        return not mention.after(2)[:1].isdigit()
+    is_count = mention.precedes_noun or mention.after() == "of" or mention.tag_after == "CD"
+    is_amount = mention.before() in ("to", "from", "by", "and", "-", "around") and not _is_paired(
+        mention
+    )
+    return not (is_count or is_amount) and has_early_years(mention)
+
+
+def _is_paired(mention: Mention) -> bool:
+    """As in "from 527 to 565", where no noun after the pair says what it counts."""
+    is_first = mention.after() in _JOINERS and mention.after(2).isdigit()
+    other = mention.after(2) if is_first else mention.before(2)
+    if not (other.isdigit() and len(other) == 3 and mention.text.isdigit()):
+        return False
+    noun = mention.tag(mention.last + (3 if is_first else 1))
+    years = (int(other) - int(mention.text)) * (1 if is_first else -1)
+    return (
+        abs(years) < 100
+        and not noun.startswith(("NN", "JJ"))
+        and (int(other) % 10 or int(mention.text) % 10) > 0
+    )
+
+
+def has_early_years(mention: Mention) -> bool:
+    """Whether the text around is plainly about the first millennium."""
+    text, start, end = mention.page.text, mention.start, mention.end
+    before = _EARLY_YEAR.search(text, max(start - _EARLY_REACH, 0), start)
+    return bool(before or _EARLY_YEAR.search(text, end, end + _EARLY_REACH))
 
 
 def _is_decade(mention: Mention) -> bool:
@@ -76,6 +122,14 @@ def _is_decade(mention: Mention) -> bool:
         return True
     marked = mention.words[0] == "the" or mention.text[0] in "'’‘"
     return marked and _MEASURED_IN_TENS.isdisjoint(mention.sentence_words)
+
+
+def _owns_noun(mention: Mention) -> bool:
+    """As in "2010's best film", but not "the 2010's" or "1960's music"."""
+    is_decade = mention.before() in ("the", "early", "mid", "late", "and", "-")
+    return not is_decade and (
+        mention.tag_after in ("JJS", "RBS", "``") or mention.written(mention.last + 1).istitle()
+    )
 
 
 def _is_century(mention: Mention) -> bool:
@@ -125,13 +179,23 @@ def bare_year(year: Date) -> Date:
     return year
 
 
-@shape("lone", r"(?P<digits>[1-9]\d\d)", only_if=_is_dated_number)
+@shape("early_year", r"(?P<digits>[1-9]\d\d)")
 def early_year(digits: str) -> Date:
     def find(context: Context) -> Point:
         latest = context.story.latest
         return op.year(int(digits) * (-1 if latest and latest.year < 1 else 1)).find(context)
 
     return Date(Unit.YEAR, Basis.STATED, find)
+
+
+@rule("lone", "{early_year}", only_if=_is_dated_number)
+def bare_early_year(early_year: Date) -> Date:
+    return early_year
+
+
+@shape("lone", r"(?P<digits>(?:19|20)\d0)'s", only_if=_owns_noun)
+def possessive_year(digits: str) -> Date:
+    return op.year(int(digits))
 
 
 @rule("date", "the year {year}|{number}")
