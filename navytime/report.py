@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _LEARNED = ("events", "links", "anchors")
 _CORPUS = "a corpus name or a folder of TimeML"
-_MODEL = "default, paper, a model folder, or a recipe file to train"
+_MODEL = "default, tempeval, paper, a model folder, or another recipe to train"
 
 
 def arguments() -> Arguments:
@@ -30,7 +30,7 @@ def arguments() -> Arguments:
         report = reports.add_parser(name, help=purpose, description=purpose)
         report.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
         if recipe:
-            about = f"default, paper, attention-lstm or a TOML file; {recipe} if not given"
+            about = f"a recipe's name or a TOML file; {recipe} if not given"
             report.add_argument("--recipe", default=recipe, help=about)
         report.add_argument(
             "--corpus",
@@ -43,13 +43,14 @@ def arguments() -> Arguments:
             _add_test_options(report)
         return report
 
-    cv = add("cv", "cross-validate every stage and the whole pipeline", "default")
+    cv = add("cv", "cross-validate every stage and the whole pipeline", "tempeval")
     cv.add_argument("--stage", choices=("all", "times", *_LEARNED), default="all")
-    for name, purpose in (
-        ("papers", "every experiment of both papers, beside the published figures"),
-        ("neural", "the attention LSTM's part of `papers`, beside logistic regression"),
-    ):
-        add_vectors_option(add(name, purpose, "paper"))
+    papers = add("papers", "every experiment of both papers, beside the published figures", "paper")
+    papers.add_argument("--no-neural", action="store_true", help="leave out the LSTM's tables")
+    add_vectors_option(papers)
+    add_vectors_option(
+        add("neural", "the attention LSTM's part of `papers`, beside logistic regression", "paper")
+    )
     records = add("records", "models on the standard test sets, beside the records")
     records.add_argument("names", nargs="*", metavar="BENCHMARK", help="such as matres; else all")
     records.add_argument("--model", action="append", help=f"{_MODEL}; may be repeated")
@@ -66,7 +67,7 @@ def arguments() -> Arguments:
         choices=("folds", "genres"),
         help="train the recipe without each of these in turn; both, without --model or --test",
     )
-    ablation = add("ablation", "drop each feature group in turn", "default")
+    ablation = add("ablation", "drop each feature group in turn", "tempeval")
     ablation.add_argument("--stage", choices=("all", *_LEARNED), default="all")
     ablation.add_argument(
         "--group", action="append", default=[], metavar="SET.GROUP", help="drop only these"
@@ -141,7 +142,7 @@ def _tables(options: Namespace, say: Callable[[str], None]) -> "list[ReportTable
     if options.report == "reader":
         return _reader(bench, options)
     if options.report == "records":
-        models = options.model or ["paper", "default"]
+        models = options.model or ["paper", "tempeval"]
         # With --corpus, a model gives only its recipe.
         for model in () if corpora else filter(is_model, models):
             if remark := other_parser_remark(model, options.parser):
@@ -186,6 +187,8 @@ def _papers(study: "Study", options: Namespace) -> "list[ReportTable]":
             raise InputError("the corpus has no anchors for the LSTM to learn from or be scored on")
         return list(neural.experiments(study, options.vectors))
     tables = [*chambers.experiments(study), *cheng_miyao.experiments(study)]
+    if options.no_neural:
+        return tables
     if not has_neural_extra():
         study.bench.say(f"left out the LSTM's tables; {NEURAL_EXTRA}")
     elif not study.published:

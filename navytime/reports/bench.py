@@ -11,9 +11,11 @@ from navytime import __version__
 from navytime.core.document import Document
 from navytime.core.errors import UsageError
 from navytime.corpora import fingerprint, load_corpus
+from navytime.learning.store import read_manifest
+from navytime.pipeline import Pipeline, model_folder
+from navytime.recipe import RECIPES, SHIPPED, Recipe, read_recipe
 from navytime.reports.folds import assign_folds
-from navytime.scoring.measures import Tally, tally, total
-from navytime.scoring.tasks import stages_for
+from navytime.reports.tables import write_signature
 from navytime.reports.trials import (
     NO_CORPUS,
     Corpus,
@@ -23,9 +25,9 @@ from navytime.reports.trials import (
     digest,
     weights_digest,
 )
-from navytime.learning.store import read_manifest
-from navytime.pipeline import Pipeline, model_folder
-from navytime.recipe import Recipe, read_recipe
+from navytime.scoring.measures import Tally, tally, total
+from navytime.scoring.significance import interval
+from navytime.scoring.tasks import stages_for
 from navytime.syntax.builtin import BuiltinParser
 from navytime.syntax.cache import parse_cached
 from navytime.syntax.parsers import Parser
@@ -56,6 +58,15 @@ class Result:
     def f1(self, measure: str) -> float:
         """Over all documents together."""
         return total(self.tally[measure]).f1
+
+    def with_interval(self, measure: str, name: str, seed: int) -> dict[str, float]:
+        """The F1 and its 95% interval, as the columns of a `ReportTable` under `name`."""
+        low, high = interval(self.tally[measure], seed)
+        return {name: self.f1(measure), f"{name}, low": low, f"{name}, high": high}
+
+    def answered(self, documents: Sequence[Document]) -> "Result":
+        """Other answers to the same tests, such as a baseline's."""
+        return Result(self.tests, [Prediction(list(documents), (), [], 0)])
 
     def fold_f1(self, measure: str) -> list[float]:
         counts = iter(self.tally[measure])
@@ -130,11 +141,11 @@ class Bench:
         return Trial(self.code, recipe, data.train, data.silver, stages_for(tasks))
 
     def named(self, model: str, corpora: Sequence[str], tasks: Sequence[str]) -> Trial:
-        """A shipped model, a model folder, or a recipe file to train.
+        """A shipped model, a model folder, or another recipe to train.
 
         With `corpora`, a model too gives only its recipe, which is trained on those.
         """
-        is_recipe = Path(model).is_file()
+        is_recipe = model not in SHIPPED and (model in RECIPES or Path(model).is_file())
         recipe = read_recipe(model) if is_recipe else read_manifest(model_folder(model))["recipe"]
         if is_recipe or corpora:
             return self.trial(recipe, self.training_data(recipe, corpora), tasks)
@@ -175,8 +186,7 @@ class Bench:
             "folds": [f"{self.folds} by {self.fold_by}" if folded else "none"],
             "seed": [self.seed],
         }
-        written = {name: ", ".join(dict.fromkeys(map(str, own))) for name, own in fields.items()}
-        return "; ".join(f"{name} {value}" for name, value in written.items() if value)
+        return write_signature(fields)
 
 
 def _predict_all(trial: Trial, tasks: Sequence[str], test: Corpus) -> dict[str, Prediction]:

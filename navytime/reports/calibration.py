@@ -49,12 +49,15 @@ def calibration_error(bins: pd.DataFrame) -> pd.DataFrame:
     rows = [
         {
             "layer": layer,
-            "count": own["count"].sum(),
-            "confidence": np.average(own["confidence"], weights=own["count"]),
-            "right": np.average(own["right"], weights=own["count"]),
-            "ECE": np.average(abs(own["confidence"] - own["right"]), weights=own["count"]) / 100,
+            "count": its_bins["count"].sum(),
+            "confidence": np.average(its_bins["confidence"], weights=its_bins["count"]),
+            "right": np.average(its_bins["right"], weights=its_bins["count"]),
+            "ECE": np.average(
+                abs(its_bins["confidence"] - its_bins["right"]), weights=its_bins["count"]
+            )
+            / 100,
         }
-        for layer, own in bins.groupby("layer")
+        for layer, its_bins in bins.groupby("layer")
     ]
     return pd.DataFrame(rows)
 
@@ -66,8 +69,10 @@ def threshold_curve(result: Result) -> pd.DataFrame:
         totals = score(result.gold, [_confident(doc, threshold) for doc in result.system])
         for layer, measure in _MEASURES.items():
             if annotated(result.gold, [measure]):
-                own = totals[measure]
-                rows.append((layer, threshold, own.system, own.precision, own.recall, own.f1))
+                counts = totals[measure]
+                rows.append(
+                    (layer, threshold, counts.system, counts.precision, counts.recall, counts.f1)
+                )
     frame = pd.DataFrame(rows, columns=["layer", "threshold", "kept", "P", "R", "F1"])
     return frame.sort_values(["layer", "threshold"])
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from navytime.recipe import Recipe, merge
 from navytime.reports.bench import Data
-from navytime.scoring.measures import EVENTS, annotated
 from navytime.reports.papers import Study
-from navytime.scoring.significance import p_value
 from navytime.reports.tables import ReportTable
+from navytime.scoring.measures import EVENTS, annotated
+from navytime.scoring.significance import p_value
 from navytime.scoring.tasks import TASKS
 from navytime.tables.pairs import KINDS
-from navytime.recipe import Recipe, merge
 
 _ORDERING_TASKS = ("pairs", "entities", "raw")
 # A labeler serves every kind of pair whose name starts with its own.
@@ -64,8 +64,8 @@ def _time_rules(study: Study, data: Data) -> ReportTable:
     sets = {"training value": replace(data, test=data.train), "test value": data}
     ours = {
         row: {
-            column: study.bench.run(recipe, own, ["times"])["times"].f1("time_value")
-            for column, own in sets.items()
+            column: study.bench.run(recipe, split, ["times"])["times"].f1("time_value")
+            for column, split in sets.items()
         }
         for row, fiscal in (("With the extra rules", "always"), ("Without", "never"))
         for recipe in [merge(study.recipe, {"times": {"fiscal": fiscal}})]
@@ -86,11 +86,11 @@ def with_labelers(recipe: Recipe, kinds: Sequence[str]) -> Recipe:
     classifiers, labelers = recipe["links"]["classifiers"], {}
     for name in (f"label_{kind}" for kind in kinds):
         replaced = [
-            own
-            for other, own in classifiers.items()
+            labeler
+            for other, labeler in classifiers.items()
             if other.startswith(name) or name.startswith(other)
         ]
-        features = dict.fromkeys(feature for own in replaced for feature in own["features"])
+        features = dict.fromkeys(feature for labeler in replaced for feature in labeler["features"])
         labelers[name] = replaced[0] | {"features": list(features)}
     return recipe | {"links": recipe["links"] | {"classifiers": labelers, "identify": {}}}
 

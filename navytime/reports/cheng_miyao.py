@@ -11,10 +11,10 @@ from navytime.core.document import DCT_ID, Document
 from navytime.core.quadruple import Quadruple
 from navytime.reports import baselines, plots
 from navytime.reports.bench import Data, Result, provenance
-from navytime.scoring.measures import annotated, tally, total
 from navytime.reports.papers import Study
 from navytime.reports.tables import ReportTable
-from navytime.reports.trials import Corpus
+from navytime.reports.trials import Corpus, digest
+from navytime.scoring.measures import annotated, tally, total
 from navytime.tables.mentions import Mentions
 
 PAIR_KINDS = (
@@ -22,13 +22,16 @@ PAIR_KINDS = (
 )
 _NO_LSTM = "Ours are logistic regressions; the published SR figures are from an attention LSTM."
 _COMPLETE = "Complete match"
-_ROWS = {
+# The published rows go beside those that have the paper's inputs: no gold attributes of events.
+_WITHOUT_ATTRIBUTES = {
     "SRs, E-D": "event_dct",
     "SRs, E-T": "event_time",
     "SRs, E-D + E-T": "anchors_from_sr",
-    "SRs, E-D + E-T, predicted event attributes": "own_attributes",
-    "Links": "anchors_from_links",
-    "Links and SRs": "anchors_from_both",
+}
+_WITH_ATTRIBUTES = {
+    "SRs, gold attributes": "anchors_from_sr",
+    "Links, gold attributes": "anchors_from_links",
+    "Links and SRs, gold attributes": "anchors_from_both",
 }
 
 
@@ -47,6 +50,7 @@ def experiments(study: Study) -> Iterator[ReportTable]:
     yield oracle_table(study, tests)
     yield _sub_relations(study, main)
     yield from (_anchors(study, 7, "anchors, trained on TBET alone", data) for data in others)
+    yield _inference(study)
     yield _learning_curves(study, tests)
 
 
@@ -55,26 +59,107 @@ def anchor_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict[
     return {"exact": total(counts["anchor"]).f1, "relaxed": total(counts["anchor_relaxed"]).f1}
 
 
+def without_attributes(data: Data) -> Data:
+    """The same documents, whose events have no tense, aspect or class."""
+
+    def blank(document: Document) -> Document:
+        events = (replace(e, event_class=None, tense=None, aspect=None) for e in document.events)
+        return replace(document, events=tuple(events))
+
+    def blanked(corpus: Corpus) -> Corpus:
+        documents = list(map(blank, corpus.documents))
+        return Corpus(corpus.name, documents, digest(corpus.fingerprint, "no attributes"))
+
+    return Data(blanked(data.train), test=data.test and blanked(data.test))
+
+
 def _anchors(study: Study, number: int, subject: str, data: Data) -> ReportTable:
-    results = study.bench.run(study.recipe, data, list(_ROWS.values()))
-    gold = results["event_dct"].gold
-    systems = {
-        "Always the creation day": baselines.creation_day(gold),
-        "Tense alone": baselines.tense_alone(data.train.documents, gold),
-        **{row: results[task].system for row, task in _ROWS.items()},
+    bench = study.bench
+    blind = bench.run(study.recipe, without_attributes(data), list(_WITHOUT_ATTRIBUTES.values()))
+    given = bench.run(study.recipe, data, list(_WITH_ATTRIBUTES.values()))
+    some, *_ = given.values()
+    results = {
+        "Always the creation day": some.answered(baselines.creation_day(some.gold)),
+        **{row: blind[task] for row, task in _WITHOUT_ATTRIBUTES.items()},
+        "Gold tense alone": _tense_alone(study, data),
+        **{row: given[task] for row, task in _WITH_ATTRIBUTES.items()},
     }
     note = (
-        "Their network is not given the gold tense, aspect and class, so the row with predicted "
-        "attributes is the like-for-like one. Wide guesses pass the relaxed match."
+        "Their network is not given the events' tense, aspect and class, and nor are the rows "
+        "beside it. Wide guesses pass the relaxed match."
     )
     return study.table(
         f"cheng-miyao-table-{number}",
-        f"Cheng and Miyao, ReportTable {number}: {subject}. Accuracy with gold events and times.",
-        {row: anchor_scores(gold, system) for row, system in systems.items()},
+        f"Cheng and Miyao, Table {number}: {subject}. Accuracy with gold events and times.",
+        {
+            row: result.with_interval("anchor", "exact", bench.seed)
+            | {"relaxed": result.f1("anchor_relaxed")}
+            for row, result in results.items()
+        },
         [data],
-        results.values(),
+        [*blind.values(), *given.values()],
         [PAIR_KINDS, _NO_LSTM, note],
     )
+
+
+def _tense_alone(study: Study, data: Data) -> Result:
+    splits = study.bench.splits(data)
+    answers = [
+        document
+        for train, test in splits
+        for document in baselines.tense_alone(train.documents, test.documents)
+    ]
+    return Result([test for _, test in splits], []).answered(answers)
+
+
+def _inference(study: Study) -> ReportTable:
+    """What the engine's guards are worth, and where a baseline of tense makes up its ground."""
+    used = [study.development, *(Data(data.train) for data in study.dating[1:])]
+    rows = []
+    for data in used:
+        results = study.bench.run(study.recipe, data, ["in_turn", "sub_relations"])
+        guarded, relations = results["in_turn"], results["sub_relations"]
+        literal = [
+            baselines.literal_inference(replace(gold, links=system.links))
+            for gold, system in zip(relations.gold, relations.system, strict=True)
+        ]
+        for name, result in {
+            "Gold tense alone": _tense_alone(study, data),
+            "SRs, section 4.4 to the letter": guarded.answered(literal),
+            "SRs, with guards": guarded,
+        }.items():
+            row = {"corpus": data.train.name, "system": name}
+            exact = result.with_interval("anchor", "exact", study.bench.seed)
+            rows.append(row | exact | _commonest_answers(result))
+    return ReportTable(
+        "cheng-miyao-inference",
+        "Cheng and Miyao, section 4.4: cross-validated anchors, with gold events and attributes.",
+        pd.DataFrame(rows),
+        study.bench.sign([study.recipe], *used),
+        [
+            "On and before are the shares of answers that are the creation day, or say only that "
+            "the event is no later. Right is the share of those that are exact."
+        ],
+    )
+
+
+def _commonest_answers(result: Result) -> dict[str, float]:
+    rows = [
+        (answer.anchor.quadruple, event.anchor.quadruple, gold.dct)
+        for gold, system in zip(result.gold, result.system, strict=True)
+        for event, answer in zip(gold.events, system.events, strict=True)
+        if event.anchor and answer.anchor
+    ]
+    figures = {}
+    for name in ("on", "before"):
+        verdicts = [
+            answer == truth
+            for answer, truth, day in rows
+            if answer == Quadruple.within(day if name == "on" else None, day)
+        ]
+        figures[name] = 100 * len(verdicts) / len(rows)
+        figures[f"{name}: right"] = 100 * sum(verdicts) / len(verdicts) if verdicts else np.nan
+    return figures
 
 
 def oracle_table(study: Study, tests: Sequence[Corpus]) -> ReportTable:
@@ -107,15 +192,17 @@ def sr_accuracy(result: Result) -> dict[str, Mapping[str, float]]:
                 truth = anchor.quadruple.sub_relations(Quadruple.spanning(period))
                 right = [x == y for x, y in zip(truth, link.relation.split(), strict=True)]
                 hits["E-D" if link.target == DCT_ID else "E-T"].append([*right, all(right)])
-    shares = {kind: 100 * np.mean(own or [[np.nan] * 5], axis=0) for kind, own in hits.items()}
+    shares = {kind: 100 * np.mean(rows or [[np.nan] * 5], axis=0) for kind, rows in hits.items()}
     return {
-        name: {kind: float(own[index]) for kind, own in shares.items()}
+        name: {kind: float(share[index]) for kind, share in shares.items()}
         for index, name in enumerate(("SR1", "SR2", "SR3", "SR4", _COMPLETE))
     }
 
 
 def _sub_relations(study: Study, data: Data) -> ReportTable:
-    result = study.bench.run(study.recipe, data, ["sub_relations"])["sub_relations"]
+    result = study.bench.run(study.recipe, without_attributes(data), ["sub_relations"])[
+        "sub_relations"
+    ]
     doubt = (
         "The published table cannot be right as printed. Its E-T complete match is above SR1, "
         "which a complete match includes. Its E-D row pairs SR1 with SR3, but against a one-day "

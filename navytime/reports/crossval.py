@@ -6,17 +6,21 @@ from functools import partial
 import pandas as pd
 
 from navytime.core.errors import InputError
+from navytime.recipe import Recipe
 from navytime.reports import calibration, plots
 from navytime.reports.bench import Bench, Data, Result, provenance
+from navytime.reports.tables import ReportTable
 from navytime.scoring.measures import annotated, total
 from navytime.scoring.outcomes import CATEGORICAL, confusion, decisions, label_scores
 from navytime.scoring.significance import interval
-from navytime.reports.tables import ReportTable
 from navytime.scoring.tasks import STAGE_TASKS, TASKS
-from navytime.recipe import Recipe
+
+_HEADLINE = ("event", "class", "tense", "time_value", "awareness", "anchor")
 
 
-def cross_validate(bench: Bench, recipe: Recipe, data: Data, stage: str = "all") -> list[ReportTable]:
+def cross_validate(
+    bench: Bench, recipe: Recipe, data: Data, stage: str = "all"
+) -> list[ReportTable]:
     tasks, scored = STAGE_TASKS[stage], data.test or data.train
     if not any(annotated(scored.documents, TASKS[task].measures) for task in tasks):
         raise InputError(f"{scored.name} has no annotation to score --stage {stage} on")
@@ -26,6 +30,7 @@ def cross_validate(bench: Bench, recipe: Recipe, data: Data, stage: str = "all")
     caption += "." if data.test else ", and its mean and standard deviation over the folds."
     summary = _summary(results, bench.seed)
     tables = [ReportTable("scores", caption, summary, signature, provenance(results.values()))]
+    tables += _headline(results, signature, bench.seed)
     tables += _label_tables(results, signature)
     if "raw" in results:
         tables += _confidence_tables(results["raw"], signature)
@@ -47,6 +52,18 @@ def _summary(results: Mapping[str, Result], seed: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _headline(results: Mapping[str, Result], signature: str, seed: int) -> Iterator[ReportTable]:
+    rows = [
+        {"measure": measure, "given": TASKS[task].given} | result.with_interval(measure, "F1", seed)
+        for task, result in results.items()
+        for measure in annotated(result.gold, TASKS[task].measures)
+        if measure in _HEADLINE and task != "undated"
+    ]
+    if rows:
+        caption = "The main scores, with their 95% bootstrap intervals."
+        yield ReportTable("headline", caption, pd.DataFrame(rows), signature)
+
+
 def _label_tables(results: Mapping[str, Result], signature: str) -> Iterator[ReportTable]:
     # Labels are best seen where the rest is given, so the later task wins.
     tasks = {
@@ -59,13 +76,16 @@ def _label_tables(results: Mapping[str, Result], signature: str) -> Iterator[Rep
         task: decisions(results[task].gold, results[task].system) for task in {*tasks.values()}
     }
     for measure, task in tasks.items():
-        own = decided[task][decided[task]["measure"] == measure]
-        if not own.empty:
+        answers = decided[task][decided[task]["measure"] == measure]
+        if not answers.empty:
             about = f"{measure}, given {TASKS[task].given}. Unmatched mentions are left out."
             table = partial(ReportTable, signature=signature)
-            yield table(f"labels-{measure}", f"Scores by label: {about}", label_scores(own))
+            yield table(f"labels-{measure}", f"Scores by label: {about}", label_scores(answers))
             yield table(
-                f"confusion-{measure}", f"Confusions: {about}", confusion(own), plot=plots.heat_map
+                f"confusion-{measure}",
+                f"Confusions: {about}",
+                confusion(answers),
+                plot=plots.heat_map,
             )
 
 

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from navytime.core.errors import UsageError, check_choice
-from navytime.reports import plots
-from navytime.reports.bench import Bench, Data, provenance, training_note
-from navytime.scoring.measures import EVENTS, annotated
-from navytime.scoring.significance import p_value
-from navytime.reports.tables import ReportTable
-from navytime.reports.trials import NO_CORPUS
 from navytime.learning.maxent import MaxEnt
 from navytime.pipeline import LEARNED_STAGES
 from navytime.recipe import Recipe, merge
+from navytime.reports import plots
+from navytime.reports.bench import Bench, Data, provenance, training_note
+from navytime.reports.tables import ReportTable
+from navytime.reports.trials import NO_CORPUS
+from navytime.scoring.measures import EVENTS, annotated
+from navytime.scoring.significance import p_value
 
 # For each stage, the tasks that an ablation runs and the measures that it shows.
 _WATCHED: dict[str, dict[str, tuple[str, ...]]] = {
@@ -28,11 +28,13 @@ def ablation(
     bench: Bench, recipe: Recipe, data: Data, stage: str = "all", groups: Sequence[str] = ()
 ) -> list[ReportTable]:
     """A table for each stage that the data can score. `groups` are as `SET.GROUP`; all if none."""
-    own = {name: _groups(recipe, name) for name in LEARNED_STAGES if stage in ("all", name)}
+    by_stage = {name: _groups(recipe, name) for name in LEARNED_STAGES if stage in ("all", name)}
     for group in groups:
-        check_choice("--group", group, dict.fromkeys(g for names in own.values() for g in names))
+        check_choice(
+            "--group", group, dict.fromkeys(g for names in by_stage.values() for g in names)
+        )
     tables = []
-    for name, candidates in own.items():
+    for name, candidates in by_stage.items():
         chosen = [group for group in candidates if group in groups or not groups]
         measures = [measure for watched in _WATCHED[name].values() for measure in watched]
         if not annotated((data.test or data.train).documents, measures):
@@ -46,12 +48,16 @@ def ablation(
 
 def _groups(recipe: Recipe, stage: str) -> list[str]:
     classifiers = recipe[stage]["classifiers"].values()
-    sets = dict.fromkeys(name for own in classifiers for name in own.get("features", ()))
+    sets = dict.fromkeys(name for each in classifiers for name in each.get("features", ()))
     features = recipe["features"]
-    return [f"{name}.{group}" for name in sets for group, own in features[name].items() if own]
+    return [
+        f"{name}.{group}" for name in sets for group, listed in features[name].items() if listed
+    ]
 
 
-def _ablate(bench: Bench, recipe: Recipe, data: Data, stage: str, groups: Sequence[str]) -> ReportTable:
+def _ablate(
+    bench: Bench, recipe: Recipe, data: Data, stage: str, groups: Sequence[str]
+) -> ReportTable:
     tasks = list(_WATCHED[stage])
     full = bench.run(recipe, data, tasks)
     watched = [

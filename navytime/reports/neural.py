@@ -2,32 +2,33 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from navytime.core.document import Document
+from navytime.pipeline import Pipeline
+from navytime.recipe import NEURAL, Recipe, read_recipe, with_network
 from navytime.reports.bench import Data, Result
-from navytime.reports.cheng_miyao import PAIR_KINDS, anchor_scores, sr_accuracy
+from navytime.reports.cheng_miyao import (
+    PAIR_KINDS,
+    anchor_scores,
+    sr_accuracy,
+    without_attributes,
+)
 from navytime.reports.papers import Study
 from navytime.reports.published import Figures, beside
 from navytime.reports.tables import ReportTable
+from navytime.reports.trials import Corpus, Prediction, digest, memory, vectors_digest
 from navytime.scoring.tasks import TASKS
-from navytime.reports.trials import Corpus, Prediction, digest, digest_files, memory
-from navytime.pipeline import Pipeline
-from navytime.recipe import NEURAL, Recipe, read_recipe, with_network
 
 SEEDS = 3
-_LSTM, _BOTH = "Attention LSTM", "E-D + E-T"
+_LSTM, _LINEAR, _BOTH = "Attention LSTM", "Logistic regression", "E-D + E-T"
 _EVIDENCE = {"E-D": "event_dct", "E-T": "event_time", _BOTH: "in_turn"}
 _SEPARATE = f"{_BOTH}, SRs chosen separately"
 _EQUAL_TERMS = (
     "All rows share one inference, and choose the four SRs together unless they say otherwise; "
-    "the paper chooses them separately. The LSTM is not given the events' gold tense, aspect and "
-    "class; one logistic regression is, and one is not."
+    "the paper chooses them separately. None is given the events' tense, aspect or class."
 )
 _TIMES = "Times are CPU time on one thread for both classifiers, without parsing."
 
@@ -55,14 +56,11 @@ def experiments(study: Study, vectors: str | None = None) -> Iterator[ReportTabl
             name: [_run(study, with_network(lstm, attention=on, seed=seed), data) for seed in seeds]
             for name, on in ((_LSTM, True), ("LSTM without attention", False))
         }
-        runs["Logistic regression"] = [_run(study, study.recipe, data)]
-        runs["Logistic regression without attributes"] = [
-            _run(study, study.recipe, _without_attributes(data))
-        ]
+        runs[_LINEAR] = [_run(study, study.recipe, without_attributes(data))]
         signature = study.bench.sign([lstm, study.recipe], data)
         yield ReportTable(
             f"lstm-table-{number}",
-            f"Cheng and Miyao, ReportTable {number}, with their LSTM: the accuracy of anchors with gold "
+            f"Cheng and Miyao, Table {number}, with their LSTM: the accuracy of anchors with gold "
             f"events and times, trained on {data.train.name}.",
             beside(_anchor_rows(runs), _published_anchors(study, number)),
             signature,
@@ -77,26 +75,43 @@ def experiments(study: Study, vectors: str | None = None) -> Iterator[ReportTabl
                 signature,
                 [PAIR_KINDS, about],
             )
+    for data in study.dating[1:]:
+        yield _cross_validated(study, Data(data.train), vectors, seeds)
 
 
-def _without_attributes(data: Data) -> Data:
-    def blanked(corpus: Corpus) -> Corpus:
-        documents = list(map(_blank_attributes, corpus.documents))
-        return Corpus(corpus.name, documents, digest(corpus.fingerprint, "no attributes"))
+def _cross_validated(study: Study, data: Data, vectors: str | None, seeds: range) -> ReportTable:
+    """On a small corpus, what word vectors are worth beside the spread between seeds."""
+    lstm = read_recipe(NEURAL)
+    networks = {f"{_LSTM}, learned embeddings": lstm}
+    if vectors:
+        networks[f"{_LSTM}, word vectors"] = with_network(lstm, vectors=vectors)
 
-    return Data(blanked(data.train), test=data.test and blanked(data.test))
+    def accuracy(recipe: Recipe) -> float:
+        results = study.bench.run(recipe, without_attributes(data), ["in_turn"])
+        return results["in_turn"].f1("anchor")
+
+    rows = {
+        name: _over_seeds([accuracy(with_network(recipe, seed=seed)) for seed in seeds])
+        for name, recipe in networks.items()
+    }
+    return ReportTable(
+        "lstm-cross-validated",
+        f"The accuracy of anchors in cross-validation on {data.train.name}.",
+        beside(rows | {_LINEAR: {"exact": accuracy(study.recipe)}}, {}),
+        study.bench.sign([*networks.values(), study.recipe], data),
+        [_EQUAL_TERMS],
+    )
 
 
-def _blank_attributes(document: Document) -> Document:
-    events = (replace(own, event_class=None, tense=None, aspect=None) for own in document.events)
-    return replace(document, events=tuple(events))
+def _over_seeds(scores: Sequence[float]) -> dict[str, float]:
+    spread = {"worst seed": min(scores), "best seed": max(scores)} if len(scores) > 1 else {}
+    return {"exact": fmean(scores), **spread}
 
 
 def _run(study: Study, recipe: Recipe, data: Data) -> Run:
     """Kept on disk with its times, so that `papers` and `neural` do the work once."""
     ((train, test),) = study.bench.splits(data)
-    network = recipe["anchors"].get("network", {})
-    vectors = network.get("vectors") and digest_files([Path(network["vectors"])])
+    vectors = vectors_digest(recipe)
     key = digest(study.bench.code, recipe, vectors, train.fingerprint, test.fingerprint)
     run: Run = memory().cache(_measure, ignore=["recipe", "train", "test"])(
         key, recipe, train, test
@@ -120,7 +135,7 @@ def _measure(key: str, recipe: Recipe, train: Corpus, test: Corpus) -> Run:
             answers[_SEPARATE] = TASKS["in_turn"].run(model, test.documents)
     relations = Result([test], [Prediction(links, ("anchors",), [], 0)])
     return Run(
-        {row: anchor_scores(test.documents, own)["exact"] for row, own in answers.items()},
+        {row: anchor_scores(test.documents, each)["exact"] for row, each in answers.items()},
         sr_accuracy(relations),
         trained - started,
         annotated - trained,
@@ -129,24 +144,23 @@ def _measure(key: str, recipe: Recipe, train: Corpus, test: Corpus) -> Run:
 
 def _anchor_rows(runs: Mapping[str, Sequence[Run]]) -> Figures:
     rows = {}
-    for system, own in runs.items():
-        for evidence in own[0].anchors:
-            scores = [run.anchors[evidence] for run in own]
-            row = rows[f"{system}, {evidence}"] = {"exact": fmean(scores)}
-            if len(own) > 1:
-                row |= {"worst seed": min(scores), "best seed": max(scores)}
+    for system, seeds in runs.items():
+        for evidence in seeds[0].anchors:
+            rows[f"{system}, {evidence}"] = _over_seeds([run.anchors[evidence] for run in seeds])
         rows[f"{system}, {_BOTH}"] |= {
-            "training (s)": fmean(run.training for run in own),
-            "annotation (ms)": 1000 * fmean(run.annotation for run in own),
+            "training (s)": fmean(run.training for run in seeds),
+            "annotation (ms)": 1000 * fmean(run.annotation for run in seeds),
         }
     return rows
 
 
 def _sr_rows(runs: Mapping[str, Sequence[Run]]) -> Figures:
     return {
-        f"{system}, {sr}": {kind: fmean(run.sub_relations[sr][kind] for run in own) for kind in row}
-        for system, own in runs.items()
-        for sr, row in own[0].sub_relations.items()
+        f"{system}, {sr}": {
+            kind: fmean(run.sub_relations[sr][kind] for run in seeds) for kind in kinds
+        }
+        for system, seeds in runs.items()
+        for sr, kinds in seeds[0].sub_relations.items()
     }
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from navytime.recipe import Recipe
 from navytime.reports.bench import Bench, Data, Result, provenance
 from navytime.reports.published import Figures, beside, published
 from navytime.reports.tables import ReportTable
 from navytime.reports.trials import Corpus
-from navytime.recipe import Recipe
 
 
 @dataclass(frozen=True)

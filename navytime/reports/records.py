@@ -6,14 +6,15 @@ from typing import Any
 import pandas as pd
 
 from navytime.core.errors import UsageError, check_choice
+from navytime.pipeline import LEARNED_STAGES
 from navytime.reports.bench import Bench, Data, Result, provenance
-from navytime.scoring.measures import annotated
 from navytime.reports.published import published
 from navytime.reports.tables import ReportTable
+from navytime.scoring.measures import annotated
 from navytime.scoring.tasks import STAGE_TASKS, TASKS, stages_for
-from navytime.pipeline import LEARNED_STAGES
 
 Benchmark = Mapping[str, Any]
+_INTERVALS = "In brackets is the 95% bootstrap interval, over documents."
 
 
 def records(
@@ -27,7 +28,7 @@ def records(
 ) -> list[ReportTable]:
     """A table for each benchmark in `names` (all if none), or one for the user's `test` set.
 
-    A model is a shipped one, a folder, or a recipe file to train.
+    A model is a shipped one, a folder, or another recipe to train.
     """
     benchmarks = published("benchmarks")
     for name in names:
@@ -59,21 +60,24 @@ def _table(
     stages = stages_for(tasks)
     test = bench.corpus(*benchmark["test"])
     frame = pd.DataFrame({"measure": [row["name"] for row in rows]})
-    notes, recipes, saved, used = [], [], [], []
-    for model in models:
+    notes, recipes, saved, used = [_INTERVALS], [], [], []
+    for model in dict.fromkeys(models):
         bench.say(f"{name}: {model}")
         trial = bench.named(model, corpora, tasks)
         saved += [model] if trial.saved else []
         results = {task: Result([test], [trial.predict(task, test)]) for task in tasks}
-        frame[model] = [results[row["task"]].f1(row["measure"]) for row in rows]
+        figures = [
+            results[row["task"]].with_interval(row["measure"], model, bench.seed) for row in rows
+        ]
+        frame = pd.concat([frame, pd.DataFrame(figures)], axis=1)
         scored = list(results.values())
         recipes.append(trial.recipe)
         used.append(Data(trial.train, trial.silver, test))
         if with_cv and stages:
             used.append(bench.data(trial.recipe, corpora))
             # The same folds then serve the other benchmarks, and `report cv`.
-            every = STAGE_TASKS["all"] if stages == LEARNED_STAGES else tasks
-            folds = bench.run(trial.recipe, used[-1], every)
+            every = [*tasks, *(STAGE_TASKS["all"] if stages == LEARNED_STAGES else ())]
+            folds = bench.run(trial.recipe, used[-1], list(dict.fromkeys(every)))
             frame[f"{model}, CV"] = [folds[row["task"]].f1(row["measure"]) for row in rows]
             scored += folds.values()
         notes += [f"{model}: {note}" for note in provenance(scored)] if stages else []
@@ -83,4 +87,4 @@ def _table(
         frame["record"] = pd.Series([row.get("record") for row in rows], dtype=float)
         frame["source"] = [row.get("source", "") for row in rows]
     signature = bench.sign(recipes, *used, models=saved)
-    return ReportTable(name, benchmark["caption"], frame, signature, notes, digits=2)
+    return ReportTable(name, benchmark["caption"], frame, signature, notes)

@@ -1,7 +1,8 @@
 """One frame, written for the terminal and as Markdown, CSV and LaTeX."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +52,10 @@ _DOCUMENT = r"""\documentclass{article}
 
 @dataclass(frozen=True)
 class ReportTable:
-    """`name` names its files. `plot` draws the frame, where a picture reads better."""
+    """`name` names its files. `plot` draws the frame, where a picture reads better.
+
+    The columns "X, low" and "X, high" are an interval, which all but CSV show in X's cell.
+    """
 
     name: str
     caption: str
@@ -101,9 +105,19 @@ class ReportTable:
                 return "" if pd.isna(value) else f"{value:.{digits}f}"
             return "" if value is None else escape(one_line(str(value)))
 
-        columns = list(self.frame.columns)
-        rows = [list(map(cell, columns, row)) for row in self.frame.itertuples(index=False)]
-        numeric = map(pd.api.types.is_numeric_dtype, self.frame.dtypes)
+        cells = {
+            name: [cell(name, value) for value in self.frame[name].tolist()]
+            for name in self.frame.columns
+        }
+        for name in list(cells):
+            if f"{name}, low" in cells and f"{name}, high" in cells:
+                ends = cells.pop(f"{name}, low"), cells.pop(f"{name}, high")
+                cells[name] = [
+                    f"{figure} ({low}–{high})" if low else figure
+                    for figure, low, high in zip(cells[name], *ends, strict=True)
+                ]
+        columns, rows = list(cells), list(zip(*cells.values(), strict=True))
+        numeric = map(pd.api.types.is_numeric_dtype, self.frame[columns].dtypes)
         return tabulate(
             rows,
             [escape(one_line(column)) for column in columns],
@@ -111,6 +125,25 @@ class ReportTable:
             disable_numparse=True,
             colalign=["right" if flag else "left" for flag in numeric] if rows else None,
         )
+
+
+def write_signature(fields: Mapping[str, Iterable[object]]) -> str:
+    """Each field that has values, with each of them once."""
+    written = {name: ", ".join(dict.fromkeys(map(str, values))) for name, values in fields.items()}
+    return "; ".join(f"{name} {value}" for name, value in written.items() if value)
+
+
+def joined_signatures(signatures: Iterable[str]) -> str:
+    """One signature for several tables.
+
+    >>> joined_signatures(["test a; seed 1", "test b, a; seed 1"])
+    'test a, b; seed 1'
+    """
+    fields: dict[str, list[str]] = defaultdict(list)
+    for signature in signatures:
+        for name, _, values in (field.partition(" ") for field in signature.split("; ")):
+            fields[name] += values.split(", ")
+    return write_signature(fields)
 
 
 def _markdown(text: str) -> str:

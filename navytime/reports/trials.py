@@ -51,6 +51,12 @@ def weights_digest(model: str | Path) -> str:
     return digest_files(model_folder(model).iterdir())
 
 
+def vectors_digest(recipe: Recipe) -> str | None:
+    """Changes with the file of word vectors, if the recipe names one."""
+    path = recipe.get("anchors", {}).get("network", {}).get("vectors")
+    return digest_files([Path(path)]) if path else None
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Parsed documents. The `fingerprint` changes with their text and their annotation."""
@@ -117,9 +123,8 @@ class Trial:
         # A model's own list of corpora is only a default for `train`.
         recipe = {k: v for k, v in self.recipe.items() if k not in ("name", "corpora", "silver")}
         corpora = [corpus.fingerprint for corpus in (self.train, self.silver, test)]
-        key = digest(
-            self.code, recipe, corpora, self.stages, self.saved and weights_digest(self.saved)
-        )
+        weights = weights_digest(self.saved) if self.saved else vectors_digest(self.recipe)
+        key = digest(self.code, recipe, corpora, self.stages, weights)
         cached = memory().cache(_predict, ignore=["trial", "test"])
         prediction: Prediction = cached(key, task, self, test)
         if prediction.inherited and not self.saved:
@@ -133,11 +138,13 @@ def _predict(key: str, task: str, trial: Trial, test: Corpus) -> Prediction:
     model, run = trial.model, TASKS[task].run
     answers = run(model, test.documents)
     texts = [document.fingerprint for document in answers]
-    own = {document.fingerprint for document in (*trial.train.documents, *trial.silver.documents)}
-    known = own.union(model.training_texts_).intersection(texts if TASKS[task].stages else ())
+    taught = {
+        document.fingerprint for document in (*trial.train.documents, *trial.silver.documents)
+    }
+    known = taught.union(model.training_texts_).intersection(texts if TASKS[task].stages else ())
     # What an inherited classifier has seen does not matter if the answers owe it nothing.
     if known and not trial.saved and run(_without_inherited(model), test.documents) == answers:
-        known &= own
+        known &= taught
     documents = [replace(document, syntax=None) for document in answers]
     return Prediction(documents, trial.stages, model.inherited_, sum(t in known for t in texts))
 

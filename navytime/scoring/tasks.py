@@ -62,9 +62,19 @@ def _undated(model: Pipeline, documents: Documents) -> Documents:
     return model.predict(model.times.predict(entities_only(undated)), given="entities")
 
 
+def _extents_only(documents: Documents) -> list[Document]:
+    return entities_only(documents, event_class=None, tense=None, aspect=None, polarity=None)
+
+
 def _own_attributes(model: Pipeline, documents: Documents) -> Documents:
-    bare = entities_only(documents, event_class=None, tense=None, aspect=None, polarity=None)
-    return model.predict(bare, given="entities")
+    return model.predict(_extents_only(documents), given="entities")
+
+
+def _labels_from_extents(model: Pipeline, documents: Documents) -> Documents:
+    events = (bare.events for bare in _extents_only(documents))
+    blind = [replace(doc, events=next(events)) for doc in pairs_only(documents)]
+    request = Request(given="pairs")
+    return model.links.predict(model.events.predict(blind, request), request)
 
 
 def _anchors(model: Pipeline, documents: Documents, source: str | None = None) -> Documents:
@@ -139,6 +149,9 @@ TASKS = {
         ("links",),
         ("awareness", *PAIRS),
         lambda model, gold: model.links.predict(pairs_only(gold), Request(given="pairs")),
+    ),
+    "labels_from_extents": Task(
+        "gold pairs, without attributes", ("events", "links"), PAIRS, _labels_from_extents
     ),
     "anchors": Task(_ENTITIES, _DATING, ANCHORS, _anchors),
     # Parts of the anchor stage.

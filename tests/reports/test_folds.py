@@ -7,12 +7,12 @@ import pytest
 from navytime.core.document import Document
 from navytime.core.errors import UsageError
 from navytime.corpora import load_corpus
+from navytime.pipeline import Pipeline
+from navytime.recipe import merge, read_recipe
 from navytime.reports import trials
 from navytime.reports.bench import Bench, Data
 from navytime.reports.folds import assign_folds
 from navytime.scoring.tasks import TASKS
-from navytime.pipeline import Pipeline
-from navytime.recipe import merge, read_recipe
 
 STORIES = [
     "The volcano erupted, and lava reached the village.",

@@ -4,19 +4,25 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from navytime import report
+from navytime.core.document import Document, Event, Link, Time
+from navytime.core.periods import period_of
+from navytime.core.tanchor import write_tanchor
+from navytime.pipeline import Pipeline
+from navytime.recipe import read_recipe
+from navytime.reports.baselines import literal_inference
 from navytime.reports.bench import Bench
 from navytime.reports.chambers import with_labelers
 from navytime.reports.cheng_miyao import oracle_table
 from navytime.reports.papers import Study
 from navytime.reports.published import beside, published
 from navytime.scoring.tasks import TASKS
-from navytime.recipe import read_recipe
 
 SAMPLE = ("--corpus", "sample", "--folds", "2")
 PAPER = ("--recipe", "paper")
@@ -49,7 +55,7 @@ def test_cv(run, tmp_path, compile_latex):
     compile_latex(tmp_path / "out")
 
 
-def test_cv_of_the_default_recipe(run):
+def test_cv_of_the_benchmark_recipe(run):
     scores = run("cv", *SAMPLE)["scores"].set_index(["given", "measure"])
     assert 0 < scores.loc[("gold entities", "anchor"), "F1"] < 100
 
@@ -80,6 +86,7 @@ def test_own_labels_own_split_and_what_was_inherited(run, gold, folder_of, capsy
 def test_papers(run, tmp_path, compile_latex):
     frames = run("papers", *SAMPLE)
     expected = {*published("papers"), "navytime-labelers", "navytime-identification"}
+    expected |= {"cheng-miyao-inference"}
     assert set(frames) == expected - {"cheng-miyao-table-7"} | {"cheng-miyao-figure-4"}
     assert not any("published" in column for frame in frames.values() for column in frame)
     srs = frames["cheng-miyao-table-6"].set_index("row")[["E-D", "E-T"]]
@@ -119,9 +126,47 @@ def test_every_benchmark_asks_for_what_its_task_measures():
     assert all(("record" in row) == ("source" in row) for row in rows)
 
 
+def test_records_stand_beside_runs_that_never_see_gold_attributes(sample):
+    model = Pipeline(read_recipe("paper")).fit(sample[2:])
+
+    def misleading(document):
+        wrong = {"tense": "FUTURE", "aspect": "PROGRESSIVE", "event_class": "STATE"}
+        return replace(document, events=tuple(replace(e, **wrong) for e in document.events))
+
+    def ignores_attributes(task):
+        run = TASKS[task].run
+        return run(model, sample[:2]) == run(model, [misleading(each) for each in sample[:2]])
+
+    benchmarks = published("benchmarks")
+    names = ("te3-anchors", "tbet", "eventtime", "matres")
+    tasks = {row["task"] for name in names for row in benchmarks[name]["rows"] if "record" in row}
+    assert all(map(ignores_attributes, tasks))
+    assert not ignores_attributes("entities")
+
+
+def test_read_to_the_letter_a_far_time_undoes_a_near_one(parser):
+    text = "The mill closed in 2021. A review is due in 2030."
+    times = tuple(
+        Time(year, text.index(year), text.index(year) + 4, year, "DATE", year, *period_of(year))
+        for year in ("2021", "2030")
+    )
+    [document] = parser.predict(
+        [Document(text, dct=date(2024, 5, 9), events=(Event("e1", 9, 15, "closed"),), times=times)]
+    )
+
+    def anchor(to_creation):
+        srs = {"2030": "before " * 4, "2021": "after before " * 2, "t0": f"{to_creation} " * 4}
+        links = tuple(Link("e1", time, relations) for time, relations in srs.items())
+        answer = literal_inference(replace(document, links=links))
+        return write_tanchor(answer.events[0].anchor.quadruple)
+
+    assert anchor("before") == "(after 2021-01-01, before 2030-12-31)"
+    assert anchor("equal") == "2024-05-09"
+
+
 def test_a_pair_benchmark_is_one_command(run, data, capsys):
-    [row] = run("records", "timebank-dense", "--model", "paper")["timebank-dense"].itertuples()
-    assert 0 < row.paper < 100
+    row = run("records", "timebank-dense", "--model", "paper")["timebank-dense"].iloc[0]
+    assert 0 < row["paper, low"] < row["paper"] < row["paper, high"] < 100
     assert "train timebank-dense-train@" in row.signature
     assert "Warning" not in capsys.readouterr().out
 

@@ -38,14 +38,25 @@ def test_a_failed_report_leaves_the_last_one_whole(tmp_path):
     write_report(tmp_path, [table()])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(KeyError):
-        write_report(tmp_path, [ReportTable("scores", "", table().frame, "", plot=plots.reliability)])
+        write_report(
+            tmp_path, [ReportTable("scores", "", table().frame, "", plot=plots.reliability)]
+        )
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_interval_shares_its_figures_cell_except_in_csv():
+    frame = pd.DataFrame({"F1": [50.0, 40.0], "F1, low": [45.0, None], "F1, high": [55.0, None]})
+    shown = ReportTable("scores", "", frame, "v1")
+    assert "| 50.0 (45.0–55.0) |\n|             40.0 |" in shown.written("markdown")
+    assert "50.0,45.0,55.0" in shown.written("csv")
 
 
 @pytest.fixture
 def reports(tmp_path):
     frame = pd.DataFrame({"gold": ["$a^", "b"], "$a^": [3, 0], "b$": [1, 2]})
-    write_report(tmp_path / "cv", [ReportTable("mix", "Mixed up.", frame, "v1", plot=plots.heat_map)])
+    write_report(
+        tmp_path / "cv", [ReportTable("mix", "Mixed up.", frame, "v1", plot=plots.heat_map)]
+    )
     return tmp_path
 
 
@@ -61,6 +72,20 @@ def test_a_page_gets_fresh_tables_and_keeps_its_prose(reports):
     assert (reports / "figures/cv-mix.png").read_bytes().startswith(b"\x89PNG")
     fill_page(page, reports)
     assert page.read_text() == filled
+
+
+def test_a_page_with_a_signatures_slot_signs_once_and_keeps_only_warnings(tmp_path):
+    frame, notes = pd.DataFrame({"F1": [1.0]}), ["A remark.", "paper: Warning: seen before."]
+    tables = [ReportTable(name, "Caption.", frame, f"test {name}; seed 1", notes) for name in "ab"]
+    write_report(tmp_path / "cv", tables)
+    page = tmp_path / "page.md"
+    slots = ("table cv/a", "signatures", "table cv/b")
+    page.write_text("".join(f"<!-- {slot} -->\nstale\n<!-- end -->\n" for slot in slots))
+    fill_page(page, tmp_path)
+    filled = page.read_text()
+    assert filled.count("seed 1") == filled.count("cv: test a, b; seed 1") == 1
+    assert filled.count("Warning") == 2
+    assert not any(words in filled for words in ("stale", "Caption", "remark"))
 
 
 @pytest.mark.parametrize(
