@@ -3,15 +3,17 @@ PYTHON ?= python3
 VENV ?= .venv
 TEACHER ?= en_core_web_md
 YARDSTICK ?= en_core_web_sm
-RECIPE ?= default
+VECTORS ?= en_core_web_lg
+RECIPE ?= tempeval
 JOBS ?= 2
 PARSER ?= builtin
 TORCH ?= torch
 PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
+BY_STORY = --fold-by story --jobs $(JOBS)
 READY = $(VENV)/.installed
 
-.PHONY: demo screenshot test lint train parser wordnet bench cv papers neural results extras schema
+.PHONY: demo screenshot test lint train parser wordnet bench cv papers neural replications results extras schema
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -69,12 +71,18 @@ papers: $(READY)
 neural: $(READY)
 	$(REPORT) neural -o reports/neural $(REPORT_FLAGS)
 
-# Needs `make extras`.
+# Needs `make extras`, and the spaCy pipeline VECTORS.
+replications: $(READY)
+	$(PY) benchmarks/word_vectors.py $(VECTORS) letc te3-test -o reports/vectors.txt
+	$(REPORT) neural --vectors reports/vectors.txt $(BY_STORY) --folds 5 -o reports/neural
+	$(REPORT) papers --no-neural $(BY_STORY) --folds 5 -o reports/papers
+	$(REPORT) page docs/replications.md
+
 # Scores the shipped models, so run `make train` first if the code or a recipe has changed.
-results: $(READY)
-	$(REPORT) records --with-cv --fold-by story --jobs $(JOBS) -o reports/records
-	$(REPORT) cv --recipe default --fold-by story --jobs $(JOBS) -o reports/stories-default
-	$(REPORT) cv --recipe paper --jobs $(JOBS) -o reports/cv-paper
-	$(REPORT) papers --jobs $(JOBS) -o reports/papers
-	$(REPORT) neural -o reports/neural
+results: replications
+	$(REPORT) records tempeval3 te3-anchors -o reports/shipped
+	$(REPORT) records tbet eventtime --model paper --model decision-tree --model tempeval -o reports/anchors
+	$(REPORT) records timebank-dense matres tddiscourse-man tddiscourse-auto -o reports/pairs
+	$(REPORT) records news-times wikiwars --model tempeval -o reports/times
+	$(REPORT) cv --recipe tempeval $(BY_STORY) --folds 3 -o reports/folds
 	$(REPORT) page docs/results.md
