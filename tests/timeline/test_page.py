@@ -203,15 +203,13 @@ def test_a_week_comes_first_on_a_labelled_axis(show, story):
     assert words(page, "#count") == "5 key facts in 1 document"
 
 
-@pytest.mark.parametrize(
-    ("typed", "cause"),
-    [("03/04/2024", "one of two days"), ("2023-02-29", "not a date"), ("soon", "not a date")],
-)
-def test_a_date_that_cannot_be_read_says_why(show, crowded, typed, cause):
-    page = show(crowded)
-    page.get_by_label("From", exact=True).fill(typed)
-    page.keyboard.press("Enter")
-    assert cause in words(page, "#fault")
+def test_a_date_that_cannot_be_read_says_why(show, story):
+    page = show([story(("Mill closed it", "2024-05-06"))])
+    causes = {"2023-02-29": "not a date", "03/04/2024": "one of two days", "soon": "not a date"}
+    for typed, cause in causes.items():
+        page.get_by_label("From", exact=True).fill(typed)
+        page.keyboard.press("Enter")
+        assert typed in words(page, "#fault") and cause in words(page, "#fault")
 
 
 def test_the_search_and_the_selection_outlast_each_other(show, story):
