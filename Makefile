@@ -12,8 +12,9 @@ PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
 BY_STORY = --fold-by story --jobs $(JOBS)
 READY = $(VENV)/.installed
+FLOORS = $(VENV)/floors
 
-.PHONY: demo screenshot test lint train parser wordnet bench cv papers neural replications results extras schema
+.PHONY: demo screenshot test floors lint train parser wordnet bench cv papers neural replications results extras schema
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -35,6 +36,14 @@ screenshot: $(READY)
 
 test: $(READY)
 	$(PY) -m pytest $(PYTEST_FLAGS)
+
+# The tests on the lowest versions that setup.cfg allows, but for PyTorch and Stanza, which are large.
+floors: $(READY)
+	$(PY) -m uv venv --quiet --clear --python $(PY) $(FLOORS)
+	$(PY) -m uv pip compile --quiet --python $(FLOORS) --resolution lowest-direct \
+		--extra cluster --extra documents --output-file $(FLOORS)/pins.txt setup.cfg
+	$(PY) -m uv pip install --quiet --python $(FLOORS) -r $(FLOORS)/pins.txt --editable ".[dev]"
+	$(FLOORS)/bin/python -m pytest $(PYTEST_FLAGS)
 
 lint: $(READY)
 	$(PY) -m ruff check .

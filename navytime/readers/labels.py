@@ -23,6 +23,7 @@ from navytime.readers.decoding import decode
 from navytime.readers.inputs import Complain
 from navytime.readers.json_values import json_values
 from navytime.readers.registry import kind_of
+from navytime.readers.sheets import read_table
 
 _PAIR = ("document", "source", "target", "relation")
 _ANCHOR = ("document", "event", "anchor")
@@ -161,21 +162,18 @@ def _json_rows(text: str) -> Iterator[PlacedCells]:
 
 
 def _delimited_rows(text: str) -> Iterator[PlacedCells]:
-    """The rows below the header. The separator is the one that reveals a header."""
-    for separator in "\t,;|":
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-        if header := next(filter(_layout, (list(map(_column, row)) for row in rows)), None):
-            break
-    else:
+    lines = io.StringIO(text, newline="")
+    names, rows = read_table(lines, lambda cells: len(_layout(map(_column, cells))), "\t")
+    header = list(map(_column, names))
+    if not _layout(header):
         raise InputError(f"no header line; {_EXPECTED}; or only rows of {_CORPORA}")
     if twice := [name for name in _layout(header) if header.count(name) > 1]:
         raise InputError(f"two columns mean {twice[0]!r}; remove one")
-    for row in rows:
-        place, cells = f"line {rows.line_num}", [cell.strip() for cell in row]
-        if any(cells[len(header) :]):
-            raise InputError(f"{place}: more cells than the header; quote cells with {separator!r}")
-        if any(cells) and list(map(_column, cells)) != header:
-            yield place, dict(zip(header, cells + [""] * len(header), strict=False))
+    for place, cells in rows:
+        if isinstance(cells, InputError):
+            raise InputError(f"{place}: {cells}")
+        padded = [cell.strip() for cell in cells] + [""] * len(header)
+        yield place, dict(zip(header, padded, strict=False))
 
 
 def _column(name: str) -> str:
