@@ -1,33 +1,25 @@
-"""Each event as a fact: its subject, its verb group and its object, read off the parse."""
+"""The last stage: each event as a fact, with who is meant, who says so, and the clock time."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
+from operator import attrgetter
 
 import numpy as np
 
 from navytime.core.document import Document, Event
-from navytime.core.parse import Indices
 from navytime.core.stage import Request, Stage
-from navytime.tables.tokens import Mask, Tokens, tokens_of
+from navytime.tables.tokens import tokens_of
+from navytime.timeline.clauses import Clauses
+from navytime.timeline.clock import clock_times
+from navytime.timeline.clues import Clues
+from navytime.timeline.phrases import Phrases
+from navytime.timeline.reporters import Reporters
+from navytime.timeline.resolution import resolve
+from navytime.timeline.spelling import Speller
 
-LONGEST_PHRASE = 14
-# What stays with a noun. Clauses and most prepositional phrases are left behind.
-_NOUN_PARTS = (
-    "det", "det:predet", "amod", "advmod", "nummod", "compound", "flat", "fixed", "nmod:poss",
-    "nmod:desc", "conj",
-)  # fmt: skip
-_RELATIVE_PRONOUNS = {"who", "which", "that", "whom"}
-
-
-class Fact(NamedTuple):
-    """Field for field as in `Event`."""
-
-    subject: str | None
-    predicate: str
-    object: str | None
-    sentence: tuple[int, int]
+# `replace` would take longer than wording the event does.
+_earlier_fields = attrgetter(*Event.__match_args__[: Event.__match_args__.index("subject")])
 
 
 class FactWriter(Stage):
@@ -36,139 +28,89 @@ class FactWriter(Stage):
     def predict(
         self, documents: Sequence[Document], request: Request | None = None
     ) -> list[Document]:
-        tokens = tokens_of(documents)
-        reader = FactReader(documents, tokens, tokens.inside(doc.times for doc in documents))
-        facts = iter(reader.facts(*tokens.locate(doc.events for doc in documents)))
+        if not any(document.events for document in documents):
+            return list(documents)
+        batch = _Batch(documents)
+        return [replace(doc, events=tuple(batch.worded(doc))) for doc in documents]
 
-        def worded(event: Event) -> Event:
-            fact = next(facts)
+
+class _Batch:
+    """Words its documents, which must be asked for in order."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.tokens = tokens = tokens_of(documents)
+        in_date = tokens.inside(
+            [time for time in document.times if time.type in ("DATE", "TIME")]
+            for document in documents
+        )
+        self.phrases = Phrases(tokens)
+        self.reporters = Reporters(self.phrases)
+        self.clauses = Clauses(self.phrases, self.reporters, in_date)
+        clues = Clues(self.phrases, in_date, documents)
+        self.resolution = resolve(clues, self.reporters.subjects, documents)
+        self.speller = Speller(self.phrases, self.resolution.references)
+
+        firsts, lasts, heads = tokens.locate(document.events for document in documents)
+        opens = np.flatnonzero(np.diff(tokens.sentences, prepend=-1))
+        opening = opens[opens.searchsorted(firsts, side="right") - 1]
+        closing = opens[opens.searchsorted(lasts, side="right")] - 1
+        self._heads = iter(heads.tolist())
+        self._sentences = zip(opening.tolist(), closing.tolist(), strict=True)
+        self._time_heads = iter(tokens.locate(doc.times for doc in documents)[2].tolist())
+
+    def worded(self, document: Document) -> Iterator[Event]:
+        text, events, spell = document.text, document.events, self.speller.spell
+        heads = list(islice(self._heads, len(events)))
+        time_heads = list(islice(self._time_heads, len(document.times)))
+        times = clock_times(document, self.tokens, heads, time_heads)
+        time_head = {time.id: head for time, head in zip(document.times, time_heads, strict=True)}
+        by_head = dict(zip(heads, events, strict=True))
+
+        def same_date(token: int) -> bool:
+            return token not in by_head or _are_simultaneous(event, by_head[token])
+
+        for event, head, time in zip(events, heads, times, strict=True):
+            opening, closing = next(self._sentences)
+            wording = self.clauses.wording(head, event.status in ("asserted", None), same_date)
+            if event.anchor:
+                evidence = (time_head.get(name, -1) for name in event.anchor.evidence)
+                self.clauses.drop_date(wording, head, evidence)
+            subject = spell(text, wording.subject)
+            predicate = spell(text, wording.predicate, subject)
+            rest = spell(text, wording.object, f"{subject} {predicate}")
+            if wording.context:
+                rest = f"({spell(text, wording.context)})"
             # A span may reach into the white space around its sentence.
-            sentence = min(fact.sentence[0], event.start), max(fact.sentence[1], event.end)
-            return replace(event, **fact._replace(sentence=sentence)._asdict())
+            start = min(self.speller.starts[opening], event.start)
+            end = max(self.speller.ends[closing], event.end)
+            yield Event(  # type: ignore[misc]
+                *_earlier_fields(event),
+                subject=subject or None,
+                predicate=predicate or event.text,
+                object=rest or None,
+                sentence=(start, end),
+                key=event.key,
+                time=time,
+                reporter=self._reporter(text, event, head, wording.top),
+                names=self.resolution.names.get(opening, ()),
+                instance=event.instance,
+            )
 
-        return [replace(doc, events=tuple(map(worded, doc.events))) for doc in documents]
+    def _reporter(self, text: str, event: Event, head: int, top: int) -> str | None:
+        source = self.reporters.accuser(head) if event.status == "alleged" else None
+        source = self.reporters.of(top) if source is None else source
+        if source is None:
+            return None
+        spans = self.phrases.noun_phrase(source, before=top)
+        # It will stand in the middle of a row.
+        return self.speller.spell(text, spans, said=" ") or None
 
 
-class FactReader:
-    """Reads the facts of one batch. `in_time` marks the tokens of time expressions."""
-
-    def __init__(self, documents: Sequence[Document], tokens: Tokens, in_time: Mask) -> None:
-        self.tokens, self.texts = tokens, [document.text for document in documents]
-        self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
-        self.heads = tokens.head_list
-        self.starts: list[int] = tokens.starts.tolist()
-        self.ends: list[int] = tokens.ends.tolist()
-
-        def related(*relations: str) -> Mask:
-            return tokens.among("relation", relations)
-
-        # The nearest: a dateline can pass for a first subject.
-        self.subjects = self._nearest(related("nsubj", "nsubj:pass"))
-        self.patients, self.copulas = (
-            self._nearest(related(*own)) for own in (("obj", "iobj"), ("cop",))
-        )
-        # The direct object, else the agent, else the first prepositional phrase but a time.
-        follows = (np.arange(len(tokens)) > tokens.heads) & ~in_time
-        self.objects: dict[int, int] = {}
-        for relation in ("obl", "obl:agent", "obj"):
-            self.objects |= self._nearest(related(relation) & follows)
-        self.helpers = self._grouped(
-            related("aux", "aux:pass", "cop", "compound:prt")
-            | tokens.among("tag", ["TO"])
-            | tokens.among("word", ["not", "n't", "never"])
-        )
-        takes_of = np.zeros(len(tokens), dtype=bool)
-        takes_of[tokens.heads[related("case") & tokens.among("word", ["of"])]] = True
-        self.noun_parts = self._grouped(
-            (related(*_NOUN_PARTS) & ~tokens.among("tag", ["VBD", "VBZ"]))
-            | (related("nmod") & takes_of)
-            | related("case")
-        )
-
-    def _nearest(self, wanted: Mask) -> dict[int, int]:
-        """For each token with `wanted` dependents, the nearest one."""
-        own = np.flatnonzero(wanted)
-        own = own[np.argsort(np.abs(own - self.tokens.heads[own]), kind="stable")[::-1]]
-        return dict(zip(self.tokens.heads[own].tolist(), own.tolist(), strict=True))
-
-    def _grouped(self, wanted: Mask) -> dict[int, list[int]]:
-        groups = defaultdict(list)
-        for token in np.flatnonzero(wanted).tolist():
-            groups[self.heads[token]].append(token)
-        return dict(groups)
-
-    def facts(self, firsts: Indices, lasts: Indices, heads: Indices) -> list[Fact]:
-        """For the events with these first, last and head tokens."""
-        tokens = self.tokens
-        owners = np.searchsorted(tokens.offsets, heads, side="right") - 1
-        opening = tokens.sentences.searchsorted(tokens.sentences[firsts])
-        closing = tokens.sentences.searchsorted(tokens.sentences[lasts], side="right") - 1
-        columns = np.stack(
-            [owners, firsts, lasts, heads, tokens.starts[opening], tokens.ends[closing]]
-        )
-        return [
-            self._fact(self.texts[owner], range(first, last + 1), head, (start, end))
-            for owner, first, last, head, start, end in zip(*columns.tolist(), strict=True)
-        ]
-
-    def _fact(self, text: str, own: range, token: int, sentence: tuple[int, int]) -> Fact:
-        if self.relations[token] in ("amod", "compound"):
-            token = self.heads[token]
-        if self.tags[token][:2] == "NN" and token not in self.copulas:
-            # A noun's participants are in its own phrase: "the sale of the bank".
-            return Fact(None, self._spelt(text, {*own, *self._noun_phrase(token)}), None, sentence)
-        subject, other = self._subject(token), self.objects.get(token)
-        return Fact(
-            None if subject is None else self._spelt(text, self._noun_phrase(subject)),
-            self._spelt(text, {*own, *self._verb_group(token)}),
-            None if other is None else self._spelt(text, self._noun_phrase(other, True)),
-            sentence,
-        )
-
-    def _subject(self, token: int) -> int | None:
-        while (subject := self.subjects.get(token)) is None:
-            relation, head = self.relations[token], self.heads[token]
-            if relation == "acl" and self.tags[token] in ("VBG", "VBN"):
-                return head
-            if relation not in ("conj", "xcomp"):
-                return None
-            # Whoever "ordered the crew to leave" did not leave.
-            if relation == "xcomp" and head in self.patients:
-                return self.patients[head]
-            token = head
-        is_relative = self.words[subject] in _RELATIVE_PRONOUNS
-        return (
-            self.heads[token] if is_relative and self.relations[token] == "acl:relcl" else subject
-        )
-
-    def _verb_group(self, token: int) -> list[int]:
-        """The verb with its auxiliaries and negation, and a verb that governs it: "plans to"."""
-        group = [token, *self.helpers.get(token, ())]
-        relation, head = self.relations[token], self.heads[token]
-        if relation == "conj" and len(group) == 1 and self.tags[token] in ("VB", "VBN", "VBG"):
-            if token not in self.subjects:
-                group += self.helpers.get(head, ())
-        elif relation == "xcomp" and head not in self.patients:
-            group += head, *self.helpers.get(head, ())
-        return group
-
-    def _noun_phrase(self, noun: int, with_preposition: bool = False) -> range:
-        first = last = noun
-        waiting = [noun]
-        while waiting:
-            head = waiting.pop()
-            for own in self.noun_parts.get(head, ()):
-                is_wanted = with_preposition or head != noun or self.relations[own] != "case"
-                if is_wanted and last - LONGEST_PHRASE < own < first + LONGEST_PHRASE:
-                    first, last = own if own < first else first, own if own > last else last
-                    waiting.append(own)
-        return range(first, last + 1)
-
-    def _spelt(self, text: str, tokens: Collection[int]) -> str:
-        """The tokens as the text spells them, on one line."""
-        first, last = min(tokens), max(tokens)
-        if len(tokens) > last - first:
-            return " ".join(text[self.starts[first] : self.ends[last]].split())
-        gap = next(token for token in range(first, last) if token not in tokens)
-        rest = {token for token in tokens if token > gap}
-        return f"{self._spelt(text, range(first, gap))} {self._spelt(text, rest)}"
+def _are_simultaneous(one: Event, other: Event) -> bool:
+    """Whether the date of either can stand beside both."""
+    if not one.anchor or not other.anchor or one.anchor.begin == other.anchor.begin:
+        return True
+    (first, last), (other_first, other_last) = one.anchor.begin, other.anchor.begin
+    if not (first and last and other_first and other_last):
+        return False
+    return first <= other_last and other_first <= last

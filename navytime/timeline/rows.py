@@ -48,12 +48,17 @@ class Row(NamedTuple):
     reporter: str
     # Those whom the sentence means but does not name in full, joined by "; ".
     names: str
+    # Its document's creation date.
+    written: str
+
+    @property
+    def words(self) -> str:
+        return " ".join(filter(None, (self.subject, self.event, self.object)))
 
     @property
     def fact(self) -> str:
         """The row in one line: who did what to whom, and who says so."""
-        parts = self.subject, self.event, self.object, attribution(self.reporter, self.status)
-        return " ".join(filter(None, parts))
+        return f"{self.words} {attribution(self.reporter, self.status)}".rstrip()
 
 
 class Sheet(NamedTuple):
@@ -87,7 +92,7 @@ def to_sheet(document: Document) -> Sheet:
     times = {time.id: time for time in document.times}
     sentences: dict[tuple[int, int], tuple[str, str]] = {}
     seen: Counter[tuple[int, str]] = Counter()
-    rows = []
+    rows, written = [], str(document.dct or "")
     for event in document.events:
         span = event.sentence or (event.start, event.end)
         if span not in sentences:
@@ -97,13 +102,18 @@ def to_sheet(document: Document) -> Sheet:
         seen[span[0], event.text] += 1
         if event.anchor:
             identity = f"{digest} {seen[span[0], event.text]} {_cell(event.text)}"
-            rows.append(_row(event, event.anchor, times, sentence, identity))
+            rows.append(_row(event, event.anchor, times, sentence, identity, written))
     columns = {one_line(str(name)): _column(value) for name, value in document.meta.items()}
     return Sheet(one_line(document.id), columns, rows)
 
 
 def _row(
-    event: Event, anchor: Anchor, times: Mapping[str, Time], sentence: str, identity: str
+    event: Event,
+    anchor: Anchor,
+    times: Mapping[str, Time],
+    sentence: str,
+    identity: str,
+    written: str,
 ) -> Row:
     date_words = dict.fromkeys(times[name].text for name in anchor.evidence if name in times)
     return Row(
@@ -127,6 +137,7 @@ def _row(
         end=event.end,
         reporter=_cell(event.reporter),
         names=_cell("; ".join(event.names)),
+        written=written,
     )
 
 

@@ -26,18 +26,18 @@ def anchor_of(annotator, marked, dct=THURSDAY, **options):
         ("The plant [closed] a year after its owner died in 2019.", "during 2020"),
         (
             "He [worked] as a baker before he moved to Spain in 2010.",
-            "on or before 31 December 2010",
+            "in or before 2010",
         ),
         ("The team [flew] home the day after it lost on Sunday.", "11 March 2024"),
         ("A three-day [strike] began on Tuesday.", "12 March 2024 to 14 March 2024"),
         ("The queen ended a four-day [visit] on Monday.", "8 March 2024 to 11 March 2024"),
         (
             "She has [lived] in Oslo for ten years.",
-            "start during 2014, end on or after 14 March 2024",
+            "from 2014, ongoing on 14 March 2024",
         ),
         (
             "Crews have been [fighting] the fire for three days.",
-            "start 11 March 2024, end on or after 14 March 2024",
+            "from 11 March 2024, ongoing on 14 March 2024",
         ),
     ],
 )

@@ -75,7 +75,7 @@ def test_what_is_not_an_anchor_is_refused(written):
         ("(begin:2024-01-02, end:2024-01-05)", "2 January 2024 to 5 January 2024"),
         (
             "(begin:(after 2011-01-01, before 2011-12-31), end:2024-01-05)",
-            "start during 2011, end 5 January 2024",
+            "from 2011 to 5 January 2024",
         ),
     ],
 )

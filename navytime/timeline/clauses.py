@@ -1,0 +1,361 @@
+"""Which words of its sentence say what an event is: who did what to whom.
+
+A row starts from the event's word and climbs the tree until it has a clause that stands alone
+and claims no more than the text does. It is that clause, less its asides and its date.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from navytime.tables.tokens import Mask
+from navytime.timeline.phrases import LONGEST_PHRASE, Phrases, Span, members
+from navytime.timeline.reporters import Reporters
+
+LONGEST_CLIMB = 8
+LONGEST_OPENING = 9
+# Words that tie a clause to its neighbours, which a row does not have.
+_CONNECTIVES = """also however then later meanwhile additionally subsequently moreover furthermore
+    therefore thus nevertheless nonetheless instead too so accordingly consequently thereafter
+    afterwards afterward earlier respectively likewise similarly""".split()
+_HEDGES = {"allegedly", "reportedly", "supposedly", "apparently", "perhaps", "maybe", "possibly"}
+# "Until May" and "since May" say more than the date beside the row does.
+_LIMITS = ("until", "till", "since", "by", "before", "after", "for", "than", "through", "within")
+# A phrase that opens a sentence is kept, at the row's end, if it says where or in what role.
+_SETTINGS = {"in", "at", "on", "near", "during", "under", "as", "without", "outside", "for"}
+# With these, a participle is as true as its host: "after leaving", but not "without leaving".
+_FACTUAL_MARKS = {"", "after", "before", "while", "upon", "on", "since", "by", "when", "despite"}
+# Verbs that only say that their noun happened, or who had a part in it.
+_LIGHT_VERBS = set(
+    """occur happen take begin start end hold launch make have give do suffer cause carry conduct
+    undergo receive win reach sign file issue stage break come last commit experience""".split()
+)
+_RELATIVES = ("who", "whom", "which", "that", "whose", "where", "when", "whereby", "wherein")
+_NOUN_LINKS = {"nmod", "nmod:poss", "conj", "appos", "amod", "compound", "flat", "nmod:unmarked"}
+_UNBROKEN = {"compound:prt", "flat", "fixed", "punct"}
+_LINKS = {"mark", "case", "cc"}
+_HELPERS = {"aux", "aux:pass", "cop"}
+
+
+class Wording(NamedTuple):
+    """`context` is the clause around a noun that says too little alone."""
+
+    subject: list[Span]
+    predicate: list[Span]
+    object: list[Span]
+    context: list[Span]
+    # The head of the clause.
+    top: int
+
+
+class Step(NamedTuple):
+    """A token on the way up from an event. One that is `passed` gives only what they share."""
+
+    token: int
+    passed: bool = False
+
+
+class Clauses:
+    """`in_date` marks the tokens of dates and clock times."""
+
+    def __init__(self, phrases: Phrases, reporters: Reporters, in_date: Mask) -> None:
+        tokens, related = phrases.tokens, phrases.related
+        self.phrases, self.reporters = phrases, reporters
+        self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
+        self.heads, self.lemmas = tokens.head_list, reporters.lemmas
+        self.is_clause: list[bool] = phrases.is_clause.tolist()
+        self.finite = members(phrases.is_finite)
+        self.conditional = members(phrases.is_conditional)
+        self.subjects = reporters.subjects | phrases.nearest(related("expl"))
+        self.marks = phrases.nearest(related("mark", "case"))
+        self.with_object = members(phrases.heading(related("obj", "ccomp", "xcomp")))
+        self.with_helper = members(phrases.heading(related(*_HELPERS)))
+        self.copular = members(phrases.heading(related("cop")))
+        self.relatives = self._relative_words()
+
+        of_clause = phrases.is_clause[tokens.heads]
+        is_limit = phrases.heading(related("case") & tokens.among("word", _LIMITS))
+        is_date = in_date & ~in_date[tokens.heads] & ~is_limit
+        is_date &= tokens.has("relation", "obl", "advmod") | (
+            tokens.has("relation", "nmod") & related("nmod:unmarked", "nmod:tmod")
+        )
+        self.dates = members(is_date)
+        # A parser may hang a verb's date on the last noun before it. By their last tokens:
+        trailing = np.flatnonzero(in_date & ~in_date[tokens.heads] & related("nmod") & ~is_limit)
+        hosts = tokens.nearest_above(phrases.is_clause)[trailing]
+        self._trailing_dates = {
+            phrases.lasts[date]: (date, host)
+            for date, host in zip(trailing.tolist(), hosts.tolist(), strict=True)
+            if self._mark(date) in ("in", "on", "at")
+        }
+        is_coordinate = related("conj") & phrases.is_clause & of_clause
+        # "Bought and sold shares": the first verb's object comes after the second.
+        shares_object = (tokens.heads == np.arange(len(tokens)) - 2) & ~phrases.heading(
+            tokens.has("relation", "nsubj")
+        )
+        is_left_out = (
+            phrases.is_aside
+            | (related("punct") & ~tokens.among("tag", ["HYPH"]))
+            | (related("cc", "cc:preconj") & of_clause)
+            | (is_coordinate & ~shares_object)
+            | (related("advmod") & tokens.among("word", _CONNECTIVES) & ~in_date)
+            | reporters.is_attribution
+        )
+        kept = np.flatnonzero(~is_left_out & (tokens.heads >= 0))
+        kept = kept[np.argsort(tokens.heads[kept], kind="stable")]
+        self._kept: list[int] = kept.tolist()
+        self._offsets: list[int] = (
+            tokens.heads[kept].searchsorted(np.arange(len(tokens) + 1)).tolist()
+        )
+
+    def _relative_words(self) -> dict[int, int]:
+        """The "who" or "where" of each relative clause that has one."""
+        tokens = self.phrases.tokens
+        is_relative = tokens.among("word", _RELATIVES) & ~self.phrases.related("mark", "det")
+        words = np.flatnonzero(is_relative)[::-1]
+        clauses = tokens.nearest_above(self.phrases.related("acl:relcl", "advcl:relcl"))[words]
+        opens = words < clauses
+        return dict(zip(clauses[opens].tolist(), words[opens].tolist(), strict=True))
+
+    def dependents(self, token: int) -> list[int]:
+        """Those that a row may keep."""
+        start, end = self._offsets[token], self._offsets[token + 1]
+        return self._kept[start : end if end - start < LONGEST_PHRASE else start + LONGEST_PHRASE]
+
+    def wording(self, event: int, is_asserted: bool, same_date: Callable[[int], bool]) -> Wording:
+        """`same_date` tells whether the event's date is also that of another token's clause."""
+        if self.relations[event] in ("amod", "compound", "compound:prt", "flat", *_HELPERS):
+            event = self.heads[event]
+        if self.is_clause[event] or self.relations[event] in ("xcomp", "advcl"):
+            return self._clause(self._climb([Step(event)], same_date), same_date)
+        path = [Step(event)]
+        while self.relations[path[-1].token] in _NOUN_LINKS and len(path) < LONGEST_CLIMB:
+            path.append(Step(self.heads[path[-1].token]))
+            if self.is_clause[path[-1].token]:
+                break
+        else:
+            if (above := self.heads[path[-1].token]) >= 0:
+                path.append(Step(above))
+        host = path[-1].token
+        if host == event:
+            return Wording([], self.phrases.noun_phrase(event), [], [], event)
+        is_light = len(path) == 2 and self.lemmas[host] in _LIGHT_VERBS
+        is_argument = self.relations[event] in ("obj", "nsubj", "nsubj:pass")
+        # "After the storm, the port closed" is not about the storm.
+        opens = event < self.subjects.get(host, -1) and self.relations[path[-2].token] == "obl"
+        # "The sale of the bank" is known already; "a deal with the bank" is the clause's news.
+        has_participants = self._has_participants(event)
+        is_known = has_participants and self._is_definite(event)
+        needs_host = same_date(host) and not opens and not is_known
+        if needs_host or not is_asserted or (is_light and is_argument):
+            return self._clause(self._climb(path, same_date), same_date)
+        phrase, context = self.phrases.noun_phrase(event), []
+        if not has_participants:
+            whole = self._clause(self._climb(path, same_date), lambda token: False)
+            context = whole.subject + whole.predicate + whole.object
+        return Wording([], phrase, [], context, event)
+
+    def drop_date(self, wording: Wording, event: int, evidence: Iterable[int]) -> None:
+        """Cuts off a date that ends the row, if it is among the times that date the event."""
+        if wording.object and wording.object[-1][1] in self._trailing_dates:
+            first, last = wording.object[-1]
+            date, host = self._trailing_dates[last]
+            if host == event and first < self.phrases.firsts[date] and date in evidence:
+                wording.object[-1] = first, self.phrases.firsts[date] - 1
+
+    def _has_participants(self, noun: int) -> bool:
+        first, last = self.phrases.firsts[noun], self.phrases.lasts[noun]
+        return last - noun > 2 or not {"NNP", "POS"}.isdisjoint(
+            self.tags[first : noun + 3][: last - first + 1]
+        )
+
+    def _is_definite(self, noun: int) -> bool:
+        return any(
+            self.words[dependent] == "the" or self.relations[dependent] == "nmod:poss"
+            for dependent in self.dependents(noun)
+        )
+
+    def _climb(self, path: list[Step], same_date: Callable[[int], bool]) -> list[Step]:
+        """Adds to `path` the tokens above it that the row cannot do without."""
+        while (head := self.heads[token := path[-1].token]) >= 0 and len(path) < LONGEST_CLIMB:
+            relation = self.relations[token]
+            if relation == "conj" and self.is_clause[token] and self.is_clause[head]:
+                if token in self.subjects and not self._is_bound(head):
+                    break
+                path.append(Step(head, passed=True))
+            elif token in self.subjects or relation == "acl:relcl":
+                if not self._is_bound(token):
+                    break
+                path.append(Step(head))
+            elif self._describes_noun(token):
+                break
+            elif relation == "advcl" and self._is_participle(token):
+                path.append(Step(head, passed=token < head or not same_date(head)))
+            else:
+                path.append(Step(head))
+        return path
+
+    def _is_bound(self, clause: int) -> bool:
+        """Whether a clause with a subject would mislead, or make no sense, without its head."""
+        relation = self.relations[clause]
+        if relation == "ccomp":
+            return not self.reporters.reports(self.heads[clause])
+        if relation == "advcl":
+            return clause in self.conditional or self._mark(clause) in ("to", "that", "so")
+        if relation == "advcl:relcl":
+            return self.subjects.get(clause) == self.relatives.get(clause)
+        return relation in ("acl", "csubj", "csubj:pass", "xcomp")
+
+    def _mark(self, token: int) -> str:
+        return self.words[self.marks[token]] if token in self.marks else ""
+
+    def _is_participle(self, token: int) -> bool:
+        return self.tags[token] in ("VBG", "VBN") and self._mark(token) in _FACTUAL_MARKS
+
+    def _describes_noun(self, token: int) -> bool:
+        """As in "a report issued by the board", or "Ada Lane (born 1950)"."""
+        return (
+            self.relations[token] in ("acl", "parataxis", "appos")
+            and self.tags[token] in ("VBG", "VBN", "VBD")
+            and token not in self.marks
+            and self.tags[self.heads[token]][:2] != "VB"
+        )
+
+    def _clause(self, path: list[Step], same_date: Callable[[int], bool]) -> Wording:
+        event, top = path[0].token, path[-1].token
+        on_path = {step.token for step in path}
+        # A conjunct with a subject has no use for the first one's, unless a host comes between.
+        owner = top
+        for lower, upper in zip(path[-2::-1], path[::-1], strict=False):
+            if not upper.passed:
+                break
+            owner = lower.token if lower.token in self.subjects else owner
+        subject = self.subjects.get(owner)
+        opening = -1 if subject is None else min(subject, owner)
+        # A row that begins at or before its subject keeps the order of the text.
+        if subject in on_path or (event < opening and not path[-1].passed):
+            subject, opening = None, min(event, opening)
+
+        body: list[Span] = []
+        moved: list[int] = []
+        below = event
+        for token, passed in path:
+            if passed:
+                body += self._shared(token, below, token == top)
+            else:
+                body.append((token, token))
+                is_dated = token == event or same_date(token)
+                for dependent in self.dependents(token):
+                    if dependent in on_path or dependent == subject:
+                        continue
+                    if is_dated and dependent in self.dates:
+                        continue
+                    is_fronted = dependent < opening < token and self.is_clause[token]
+                    if is_fronted and self.relations[dependent] not in _HELPERS:
+                        moved.append(dependent)
+                    elif self.relations[dependent] not in _LINKS or self._leads_on(dependent, path):
+                        body += self.phrases.spans(dependent)
+            below = token if not passed else below
+        body.sort()
+
+        # The predicate ends with a verb's particle, or with a noun's whole phrase.
+        end = event if self.is_clause[event] else self.phrases.lasts[event]
+        cut = bisect_left(body, (end + 1,))
+        while cut < len(body) and self.relations[body[cut][0]] in _UNBROKEN:
+            cut += 1
+        wording = Wording(
+            [] if subject is None else self.phrases.noun_phrase(subject, before=owner),
+            body[:cut],
+            body[cut:],
+            [],
+            top,
+        )
+        for dependent in moved:
+            self._move(dependent, wording)
+        if self.relations[top] == "acl:relcl" or (subject is None and self._describes_noun(top)):
+            self._name_antecedent(wording, event)
+        return wording
+
+    def _leads_on(self, link: int, path: list[Step]) -> bool:
+        """Whether an "after" or an "and" has something in the row to link to."""
+        head = self.heads[link]
+        if link > head or (self.words[link] == "to" and self.relations[link] == "mark"):
+            return True
+        return not all(step.passed for step in path[path.index(Step(head)) + 1 :])
+
+    def _shared(self, passed: int, below: int, is_top: bool) -> list[Span]:
+        """What a first conjunct lends to a later one: "[has not] come or written"."""
+        is_conjunct = self.relations[below] == "conj"
+        is_bare = is_conjunct and below not in self.with_helper and below not in self.subjects
+        # A tagger takes the participle of "was tried and jailed" for a past tense.
+        is_mistagged = below == passed + 2 and self.tags[passed] == "VBN"
+        lends_helpers = is_bare and (below not in self.finite or is_mistagged)
+        shared = []
+        for dependent in self.dependents(passed):
+            relation = self.relations[dependent]
+            if dependent > passed:
+                break
+            if relation == "mark":
+                is_wanted = not is_top and self._mark(below) != self.words[dependent]
+            elif relation in ("nsubj", "nsubj:pass"):
+                is_wanted = not is_top and below not in self.subjects
+            else:
+                is_negation = self.words[dependent] in ("not", "n't", "never")
+                is_wanted = lends_helpers and (relation in _HELPERS or is_negation)
+            if is_wanted:
+                shared += self.phrases.spans(dependent)
+        return shared
+
+    def _move(self, dependent: int, wording: Wording) -> None:
+        """Finds a place for a phrase that comes before the subject, if the row needs it."""
+        relation, spans = self.relations[dependent], self.phrases.spans(dependent)
+        first, last = self.phrases.firsts[dependent], self.phrases.lasts[dependent]
+        if self.words[dependent] in _HEDGES:
+            wording.predicate[:0] = spans
+        elif relation == "obj":
+            wording.object[:0] = spans
+        elif (
+            relation in ("ccomp", "xcomp")
+            or dependent in self.conditional
+            or (first <= self.relatives.get(wording.top, -1) <= last and self.words[last] != "when")
+            or (
+                relation == "obl"
+                and self.words[first] in _SETTINGS
+                and last - first < LONGEST_OPENING
+                and "NNP" in self.tags[first : last + 1]
+            )
+        ):
+            wording.object.extend(spans)
+
+    def _name_antecedent(self, wording: Wording, event: int) -> None:
+        """Puts the noun that a clause describes in the place of its "who", or in its gap."""
+        clause = wording.top
+        noun = self.heads[clause]
+        relative = self.relatives.get(clause)
+        if relative is not None and self.words[relative] in ("where", "wherein", "whereby"):
+            # The noun comes with its preposition, or not at all.
+            has_place = self._mark(noun) in ("in", "at", "on", "near")
+            last = min(self.phrases.lasts[noun], relative - 1)
+            antecedent = self.phrases.spans(noun, last=max(last, noun)) if has_place else []
+        else:
+            if self.relations[noun] == "appos" and self.tags[noun][:3] != "NNP":
+                noun = self.heads[noun]
+            if noun in self.copular and noun in self.subjects and noun not in self.marks:
+                noun = self.subjects[noun]
+            antecedent = self.phrases.noun_phrase(noun, before=self.phrases.firsts[clause])
+        if relative is None:
+            if not wording.subject:
+                wording.subject.extend(antecedent)
+            elif event not in self.with_object:
+                wording.object[:0] = antecedent
+            return
+        if self.words[relative] == "whose":
+            antecedent.append((relative, relative))
+        for spans in (wording.subject, wording.predicate, wording.object):
+            for index, (first, last) in enumerate(spans):
+                if first <= relative <= last:
+                    around = [(first, relative - 1), *antecedent, (relative + 1, last)]
+                    spans[index : index + 1] = [span for span in around if span[0] <= span[1]]
+                    return

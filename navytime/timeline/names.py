@@ -1,0 +1,305 @@
+"""The people and bodies that a document names, and the shorter names that it gives them later."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from navytime.timeline.clues import PARTICLES, PRONOUNS, Clues
+
+_MALE = set(
+    """mr mr. sir lord king prince duke emperor pope sheikh father son brother husband uncle nephew
+    grandfather grandson man boy spokesman chairman businessman congressman gunman policeman
+    boyfriend baron earl count""".split()
+)
+_FEMALE = set(
+    """mrs mrs. ms ms. miss dame lady queen princess duchess empress mother daughter sister wife
+    aunt niece grandmother granddaughter woman girl spokeswoman chairwoman businesswoman
+    congresswoman actress widow girlfriend baroness countess""".split()
+)
+_TITLES = (_MALE | _FEMALE) - {"man", "son"} | set(
+    """dr dr. prof prof. professor president minister secretary senator sen sen. rep rep. governor
+    gov gov. mayor judge justice general gen gen. colonel col col. major captain capt capt.
+    lieutenant lt lt. sergeant sgt sgt. admiral commander marshal chancellor premier ambassador
+    director chief officer representative commissioner bishop archbishop cardinal rev rev. reverend
+    speaker leader attorney sheriff inspector detective coach manager ceo executive counsel
+    plaintiff defendant appellant appellee petitioner respondent agent sultan tsar""".split()
+)
+_COMPANY_ENDINGS = set("inc corp co ltd plc llc ag gmbh corporation company limited".split())
+_GENERATIONS = {"jr", "jr.", "sr", "sr.", "ii", "iii", "iv"}
+# A short first line, without a note such as "(painter)".
+_TITLE_LINE = re.compile(r"\s*([^\n(]{1,60}[^\s(.:!?,])[ \t]*(?:\([^\n()]*\))?[ \t\r]*\n\s*\n")
+_MODIFIERS = ("compound", "amod")
+# In tokens. Whoever is named this early is what the text is about.
+_LEAD = 60
+_LONGEST_NAME = 10
+_MOST_NAMESAKES = 20
+
+
+def pronoun_for(role: str) -> str:
+    """For a noun that means a person: `he`, `she`, or `person` if the word does not show."""
+    return "he" if role in _MALE else "she" if role in _FEMALE else "person"
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """`pronoun` is `he`, `she`, `it` or `they`; `person` for either sex; or empty if unknown."""
+
+    pronoun: str = ""
+    label: str = ""
+    # The word that shows that a row has already named it.
+    keyword: str = ""
+    # The full names that it goes by, if any.
+    names: dict[str, None] = field(default_factory=dict)
+    is_protagonist: bool = False
+
+    @property
+    def is_person(self) -> bool:
+        return self.pronoun in ("he", "she", "person")
+
+    def learn(self, pronoun: str) -> None:
+        """Take a pronoun that says more than the one that it has."""
+        if not self.pronoun or (self.pronoun == "person" and pronoun in ("he", "she")):
+            self.pronoun = pronoun
+
+
+class Reference(NamedTuple):
+    """The `words` that can stand in a row for the tokens up to `last`."""
+
+    last: int
+    words: str
+    entity: Entity
+
+
+class Cast:
+    """The named entities of one document, which begins at the token `offset`, as it is read."""
+
+    def __init__(self, clues: Clues, text: str, offset: int) -> None:
+        self.clues, self.text, self.offset = clues, text, offset
+        tokens = clues.tokens
+        self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
+        self.heads = tokens.head_list
+        # By the first of the tokens that they stand for.
+        self.references: dict[int, Reference] = {}
+        # Whom or what the document is about, if its title is a name.
+        self.topic: Entity | None = None
+        self._by_name: dict[tuple[str, ...], Entity] = {}
+        self._by_surname: dict[str, dict[Entity, None]] = defaultdict(dict)
+        self._by_given_name: dict[str, dict[Entity, None]] = defaultdict(dict)
+        self._by_kind: dict[str, dict[Entity, None]] = defaultdict(dict)
+        # The tokens at which a word such as "court" has meant a named entity.
+        self._kind_tokens: set[int] = set()
+
+    def spelt(self, first: int, last: int) -> str:
+        phrases = self.clues.phrases
+        return " ".join(self.text[phrases.starts[first] : phrases.ends[last]].split())
+
+    def read_title(self, mentions: Sequence[int]) -> int:
+        """Makes a title that is a name the topic. Returns the last token that it has read."""
+        title = _TITLE_LINE.match(self.text)
+        if not title:
+            return -1
+        last = self.offset
+        while 0 <= self.clues.phrases.ends[last + 1] <= title.end(1):
+            last += 1
+        label, words = " ".join(title[1].split()), self.words[self.offset : last + 1]
+        is_name = all(word[0].isupper() or word in PARTICLES for word in label.split())
+        # A title in capitals is a headline, and a name is one that the text repeats.
+        if label.isupper() or not (is_name or "of" in words[1:3]):
+            return -1
+        pronouns = Counter(PRONOUNS.get(self.words[token]) for token in mentions)
+        usual = max("he", "she", key=pronouns.__getitem__)
+        # A life story calls its subject "Lane", where other texts say "the lane".
+        is_kind = f"the {words[-1]} " in self.text.lower() and last not in self.clues.personal
+        if (
+            is_name
+            and 1 < len(label.split()) < 6
+            and pronouns[usual] > pronouns["it"]
+            and not is_kind
+        ):
+            self.topic = self._person(words, label)
+            self.topic.pronoun = usual
+        else:
+            kind = self.offset + words.index("of", 1) - 1 if "of" in words[1:] else last
+            self.topic = self._other(words, label)
+            self.topic.pronoun = "it"
+            self.describe(self.topic, kind)
+        return last
+
+    def read_name(self, first: int) -> tuple[int, int, Entity | None]:
+        """The head and the last token of the name that starts here, and its bearer."""
+        clues, words = self.clues, self.words
+        head = last = clues.name_lasts[first]
+        if last - first > _LONGEST_NAME:
+            return first, last, None
+        while first <= self.heads[head] <= last:
+            head = self.heads[head]
+        # "The Prime Minister" is an office, but "Ann King" a name.
+        is_surname = self.relations[last] == "flat" or words[last] in self._by_surname
+        if words[last] in _TITLES and not is_surname:
+            return head, last, Entity(pronoun_for(words[last]), keyword=words[last])
+        start = last
+        while start > first and words[start - 1] not in _TITLES:
+            start -= 1
+        is_flat = self.relations[last] == "flat"
+        has_title = start > first or (
+            start > clues.phrases.openings[first]
+            and start - 1 in clues.humans
+            and self.tags[start - 1] == "NN"
+        )
+        pronoun = pronoun_for(words[start - 1]) if has_title else ""
+        if is_flat and self.relations[start] == "nmod:desc":
+            start = max(start, self.heads[last])
+
+        entity: Entity | None
+        if self._is_topic(first, last):
+            entity = self.topic
+        elif start == last:
+            entity = self._single_name(first, last, head, pronoun)
+        elif known := self._by_name.get(tuple(words[start : last + 1])):
+            entity = known
+        elif (has_title and last not in clues.groups) or self._looks_personal(first, last, head):
+            entity = self._person(words[start : last + 1], self.spelt(start, last))
+            entity.is_protagonist |= first < self.offset + _LEAD
+            pronoun = pronoun or "person" * is_flat
+        else:
+            last, entity = self._body(first, last, head)
+        if entity and pronoun:
+            entity.learn(pronoun)
+        return head, last, None if self.relations[head] in _MODIFIERS else entity
+
+    def _is_topic(self, first: int, last: int) -> bool:
+        """Whether the name overlaps the title's words, however they are tagged here."""
+        if not self.topic or self.topic.is_person or " of " in self.topic.label:
+            return False
+        label, phrases = self.topic.label, self.clues.phrases
+        start = max(phrases.starts[first] - len(label) + 1, 0)
+        ending = self.words[last].rstrip(".")
+        is_whole = ending in _COMPANY_ENDINGS or label.lower().endswith(ending)
+        return is_whole and label in self.text[start : phrases.ends[last]]
+
+    def _looks_personal(self, first: int, last: int, head: int) -> bool:
+        clues = self.clues
+        if head in clues.determined or head in clues.located:
+            return False
+        if self.words[last].rstrip(".") in _COMPANY_ENDINGS or last in clues.groups:
+            return False
+        is_thing = last in clues.bodies and self.relations[head][:5] != "nsubj"
+        has_personal_word = first in clues.personal or last in clues.personal
+        return self.relations[last] == "flat" or (has_personal_word and not is_thing)
+
+    def _person(self, words: Sequence[str], label: str) -> Entity:
+        """The person with this full name. Middle names may come and go."""
+        parts = [word for word in words if word not in _GENERATIONS] or words
+        key = (parts[0], parts[-1], *(word[:2] for word in words if word in _GENERATIONS))
+        spelt = label.split()
+        entity = self._by_name.get(key)
+        if entity is None:
+            entity = self._by_name[key] = Entity("", label, max(spelt[-2:], key=len))
+            self._by_given_name[parts[0]][entity] = None
+            self._by_surname[parts[-1]][entity] = None
+            if len(spelt) > 2 and parts[-2] not in PARTICLES:
+                # The first of two surnames: "Díaz" for "Ana Díaz Ruiz".
+                self._by_given_name[parts[-2]][entity] = None
+            if len(parts) == len(words):
+                entity.keyword = spelt[-1]
+        elif entity.keyword.isupper() and not spelt[-1].isupper():
+            entity.label, entity.keyword = label, spelt[-1]
+        entity.names[label] = None
+        if 2 < len(spelt) == len(parts) and parts[-2] not in PARTICLES:
+            entity.names[f"{spelt[0]} {spelt[-1]}"] = None
+        return entity
+
+    def _other(self, words: Sequence[str], label: str) -> Entity:
+        key = tuple(words)
+        if key not in self._by_name:
+            self._by_name[key] = Entity("", label, label, {label: None})
+        return self._by_name[key]
+
+    def _single_name(self, first: int, token: int, head: int, pronoun: str) -> Entity:
+        """For a surname, an abbreviation, or a name of one word."""
+        word, clues = self.words[token], self.clues
+        stands_alone = self.relations[head] not in _MODIFIERS and head not in clues.determined
+        if stands_alone and len(word) > 1 and (bearers := self._bearers(word, pronoun)):
+            entity = bearers[0]
+            if len(bearers) > 1 or (head in clues.located and token not in clues.personal):
+                return Entity("person")
+            written = self.spelt(token, token)
+            if entity.keyword == written.upper() != written:
+                # A caption's capitals: "Ann LANE".
+                entity.label, entity.keyword = (
+                    entity.label.replace(entity.keyword, written),
+                    written,
+                )
+            self.references[token] = Reference(token, entity.label, entity)
+            return entity
+        written = self.spelt(token, token)
+        if (word,) not in self._by_name:
+            is_personal = pronoun or (token in clues.personal and not written.isupper())
+            label = self.spelt(first, token)
+            self._by_name[(word,)] = Entity(
+                "" if is_personal else "it", label, written, {label: None}
+            )
+        entity = self._by_name[(word,)]
+        is_abbreviation = written.isupper() and not entity.label.lower().endswith(word)
+        if is_abbreviation and self.relations[head] not in _MODIFIERS:
+            self.references[token] = Reference(token, entity.label, entity)
+        return entity
+
+    def _bearers(self, word: str, pronoun: str) -> list[Entity]:
+        """Those whom a bare surname or given name may mean."""
+        namesakes = self._by_surname.get(word) or self._by_given_name.get(word)
+        if not namesakes:
+            return []
+        bearers = list(islice(namesakes, _MOST_NAMESAKES))
+        if pronoun in ("he", "she"):
+            return [entity for entity in bearers if entity.pronoun in (pronoun, "person", "")]
+        if self.topic in namesakes:
+            return [self.topic]
+        return [entity for entity in bearers if entity.is_protagonist] or bearers
+
+    def _body(self, first: int, last: int, head: int) -> tuple[int, Entity]:
+        """For a name that is no person's: its last token, past any "of" phrase, and its bearer."""
+        clues, words, kind = self.clues, self.words, last
+        beside = clues.tokens.word_beside
+        if last in clues.bodies and beside(last, 1) in ("of", "for"):
+            last = clues.name_lasts.get(last + 2, last)
+        entity = self._other(words[first : last + 1], self.spelt(first, last))
+        entity.learn("it")
+        if self.relations[head] != "compound" and kind in clues.bodies:
+            self.describe(entity, kind)
+        if words[kind].rstrip(".") in _COMPANY_ENDINGS:
+            self._by_kind["company"][entity] = None
+        if words[last + 1] == "(" and beside(last, 3) == ")":
+            initials = "".join(word[0] for word in entity.label.split() if word[0].isupper())
+            if initials.lower() == words[last + 2]:
+                self._by_name[(words[last + 2],)] = entity
+                entity.names[initials] = None
+                return last + 3, entity
+        return last, entity
+
+    def describe(self, entity: Entity, kind: int) -> None:
+        """Note that the entity is of the kind that this token names, such as a company."""
+        self._by_kind[self.words[kind]][entity] = None
+        self._kind_tokens.add(kind)
+
+    def read_description(self, noun: int) -> Entity | None:
+        """What "the company" or "the court" means, if the text has named only one."""
+        word = self.words[noun]
+        entities = self._by_kind.get("company" if word == "firm" else word)
+        if not entities:
+            return None
+        if self.topic in entities:
+            entity = self.topic
+        else:
+            earlier = self.clues.earlier_uses[noun]
+            # "A lower court", in between, may be the one.
+            if len(entities) > 1 or (earlier >= self.offset and earlier not in self._kind_tokens):
+                return None
+            entity = next(iter(entities))
+        self._kind_tokens.add(noun)
+        keeps_article = word in entity.label.lower().split() and word != "company"
+        self.references[noun - (not keeps_article)] = Reference(noun, entity.label, entity)
+        return entity

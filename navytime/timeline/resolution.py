@@ -1,0 +1,263 @@
+"""Who is meant by a bare surname, by "the company" and by a pronoun, where that is clear.
+
+Each document is read once, in order. A wrong name is worse than none, so a mention that could
+mean either of two entities stays as the text has it.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from navytime.core.document import Document
+from navytime.timeline.clues import PRONOUNS, Clues
+from navytime.timeline.names import Cast, Entity, Reference, pronoun_for
+
+# "The city" and "the state" are too often not the one that was last named.
+_VAGUE_KINDS = set(
+    """state country nation world government city area region group kingdom union republic house
+    end part point line side""".split()
+)
+# How many sentences back a pronoun can reach.
+_REACH = 4
+_LONGEST_LABEL = 8
+_MOST_CANDIDATES = 12
+
+
+class Resolution(NamedTuple):
+    """Of one batch."""
+
+    # By the first of the tokens that they stand for.
+    references: dict[int, Reference]
+    # For each sentence, by its first token: the names of those whom it calls something else.
+    names: dict[int, tuple[str, ...]]
+
+
+class Mention(NamedTuple):
+    token: int
+    entity: Entity
+    is_subject: bool = False
+    # The subject of its sentence's main clause.
+    is_main: bool = False
+
+
+def resolve(clues: Clues, subjects: Mapping[int, int], documents: Sequence[Document]) -> Resolution:
+    """`subjects` holds the subject of each clause that has one."""
+    resolution, offsets = Resolution({}, {}), clues.tokens.offsets
+    for document, offset, end in zip(documents, offsets, offsets[1:], strict=False):
+        reading = _Reading(Cast(clues, document.text, offset), subjects)
+        meant = reading.read(
+            clues.mentions[bisect_left(clues.mentions, offset) : bisect_left(clues.mentions, end)]
+        )
+        resolution.references.update(reading.references)
+        for opening, entities in meant.items():
+            resolution.names[opening] = tuple(name for entity in entities for name in entity.names)
+    return resolution
+
+
+class _Reading:
+    """One pass over one document."""
+
+    def __init__(self, cast: Cast, subjects: Mapping[int, int]) -> None:
+        self.cast, self.clues, self.subjects = cast, cast.clues, subjects
+        self.words, self.tags, self.relations = cast.words, cast.tags, cast.relations
+        self.heads, self.references = cast.heads, cast.references
+        # By the heads of their mentions.
+        self.entities: dict[int, Entity] = {}
+        # The mentions outside quotations in each sentence so far, the last one still growing.
+        self.sentences: list[list[Mention]] = []
+
+    def read(self, mentions: Sequence[int]) -> dict[int, dict[Entity, None]]:
+        """The entities that each sentence calls by less than all their names, by its opening."""
+        clues, openings = self.clues, self.clues.phrases.openings
+        meant: dict[int, dict[Entity, None]] = defaultdict(dict)
+        opening, reached = -1, self.cast.read_title(mentions)
+        for token in mentions:
+            if token <= reached:
+                continue
+            if openings[token] != opening:
+                opening = openings[token]
+                self.sentences.append([])
+            known = len(self.references)
+            if token in clues.name_lasts:
+                head, reached, entity = self.cast.read_name(token)
+                if entity and self.relations[head] == "appos":
+                    self._identify(self.heads[head], entity)
+            elif self.words[token] in PRONOUNS:
+                head, entity = token, self._pronoun(token)
+            else:
+                head, entity = token, self._noun(token)
+            if entity is None:
+                continue
+            self.entities[head] = entity
+            if len(self.references) > known or len(entity.names) > 1:
+                meant[opening][entity] = None
+            if head not in clues.quoted:
+                is_subject = self.relations[head][:5] == "nsubj"
+                is_main = is_subject and self.heads[self.heads[head]] < 0
+                self.sentences[-1].append(Mention(head, entity, is_subject, is_main))
+        return meant
+
+    def _identify(self, noun: int, named: Entity) -> None:
+        """Note that a noun and a name are one person, as in "her husband, Ben Lane"."""
+        described = self.entities.get(noun)
+        if not described or described.names or not described.is_person:
+            return
+        named.learn(described.pronoun)
+        self.entities[noun] = named
+        sentence = self.sentences[-1]
+        sentence[-_MOST_CANDIDATES:] = [
+            mention._replace(entity=named) if mention.entity is described else mention
+            for mention in sentence[-_MOST_CANDIDATES:]
+        ]
+
+    def _noun(self, noun: int) -> Entity | None:
+        clues, word = self.clues, self.words[noun]
+        is_human = noun in clues.humans
+        if noun in clues.predicates:
+            is_apposed = self.relations[noun] == "appos"
+            entity = self.entities.get(
+                self.heads[noun] if is_apposed else self.subjects.get(noun, -1)
+            )
+            if entity and entity.names and self.tags[noun] == "NN":
+                if is_human:
+                    entity.learn(pronoun_for(word))
+                if not entity.is_person:
+                    self.cast.describe(entity, noun)
+            return None
+        is_description = noun in clues.descriptions and word not in _VAGUE_KINDS
+        if is_description and (entity := self.cast.read_description(noun)):
+            return entity
+        if not is_human and self.relations[noun][:5] != "nsubj":
+            return None
+        if self.tags[noun] == "NNS" or noun in clues.coordinated:
+            return Entity("they", keyword=word)
+        return Entity(pronoun_for(word) if is_human else "it", keyword=word)
+
+    def _pronoun(self, token: int) -> Entity | None:
+        pronoun = PRONOUNS[self.words[token]]
+        if token in self.clues.quoted:
+            return None
+        find = self._person if pronoun in ("he", "she") else self._thing
+        mention = find(token, pronoun)
+        if mention is None:
+            # Whoever it is stands in the way of earlier candidates.
+            return Entity(pronoun)
+        entity = mention.entity
+        entity.learn(pronoun)
+        if label := entity.label or self._label(mention):
+            words = f"{label}'s" if self.tags[token] == "PRP$" else label
+            self.references[token] = Reference(token, words, entity)
+        return entity
+
+    def _label(self, mention: Mention) -> str:
+        """A short phrase for one who has no name, such as "the pilot"; else nothing."""
+        entity, noun = mention.entity, mention.token
+        first, last = self.clues.phrases.noun_phrase(noun)[0]
+        if not entity.keyword or not first <= noun <= last < first + _LONGEST_LABEL:
+            return ""
+        label = self.cast.spelt(first, last)
+        if reference := self.references.get(first):
+            label = reference.words + label[len(self.cast.spelt(first, reference.last)) :]
+        elif self.tags[first] in ("DT", "PRP$"):
+            label = label[0].lower() + label[1:]
+        entity.label, entity.keyword = label, self.cast.spelt(noun, noun)
+        return label
+
+    def _person(self, token: int, pronoun: str) -> Mention | None:
+        topic = self.cast.topic
+        is_subject = self.relations[token][:5] == "nsubj"
+        # In "Lane met him", he is not Lane.
+        is_object = self.tags[token] == "PRP" and not is_subject
+        actor = self.entities.get(self.subjects.get(self.heads[token], -1)) if is_object else None
+        nearest_first = (
+            [
+                mention
+                for mention in sentence[-_MOST_CANDIDATES:]
+                if mention.entity.pronoun in (pronoun, "person", "") and mention.entity is not actor
+            ]
+            for sentence in reversed(self.sentences[-_REACH - 1 :])
+        )
+        if topic and topic.pronoun == pronoun:
+            has_rival = _has_rival(topic, next(nearest_first), next(nearest_first, []))
+            return None if has_rival or topic is actor else Mention(token, topic)
+        if self._looks_ahead(token):
+            return None
+        mention = _antecedent(list(nearest_first), is_subject)
+        return mention if mention and (is_subject or mention.entity.names or topic) else None
+
+    def _looks_ahead(self, token: int) -> bool:
+        """Whether the pronoun comes before a name that it may mean: "In her speech, Lane"."""
+        root = token
+        for _ in range(_MOST_CANDIDATES):
+            if self.heads[root] < 0:
+                break
+            root = self.heads[root]
+        subject = self.subjects.get(root)
+        if subject is None:
+            return False
+        return self.clues.phrases.firsts[subject] > token and self.tags[subject] == "NNP"
+
+    def _thing(self, token: int, pronoun: str) -> Mention | None:
+        """For "it" and "they", only the subject that comes just before will do."""
+        verb = self.heads[token]
+        if self.relations[token][:5] != "nsubj":
+            return None
+        if pronoun == "it" and verb in self.clues.impersonal:
+            return None
+        earlier = self.sentences[-1][-_MOST_CANDIDATES:]
+        subjects = [mention for mention in earlier if mention.is_subject]
+        if subjects:
+            # "The firm said that it would".
+            if len(subjects) > 1 or self.heads[verb] != self.heads[subjects[0].token]:
+                return None
+        elif self.heads[verb] < 0 and len(self.sentences) > 1:
+            subjects = [mention for mention in self.sentences[-2] if mention.is_subject]
+            if len(subjects) != 1 or not subjects[0].is_main:
+                return None
+            if pronoun == "it" and not subjects[0].entity.names:
+                return None
+        else:
+            return None
+        (subject,) = subjects
+        if subject.entity.names and subject.token in self.clues.coordinated:
+            return None
+        return subject if (subject.entity.pronoun or "it") == pronoun else None
+
+
+def _has_rival(topic: Entity, current: list[Mention], previous: list[Mention]) -> bool:
+    """In a life story, only another person's clause puts the pronoun in doubt."""
+    if subjects := [mention.entity for mention in current if mention.is_subject]:
+        return topic not in subjects and any(entity.is_person for entity in subjects)
+    main = [mention.entity for mention in previous if mention.is_main]
+    return any(entity is not topic and entity.is_person for entity in main)
+
+
+def _antecedent(nearest_first: list[list[Mention]], is_subject: bool) -> Mention | None:
+    """The nearest subject among each sentence's fitting mentions, unless it has a rival."""
+    for distance, fitting in enumerate(nearest_first):
+        persons = [mention for mention in fitting if mention.entity.pronoun or mention.is_subject]
+        subjects = [mention for mention in persons if mention.is_subject]
+        if not persons or (
+            not subjects and is_subject and distance == 0 and not persons[0].entity.names
+        ):
+            continue
+        main = [mention for mention in subjects if mention.is_main and distance]
+        choices = main or subjects or persons
+        if not is_subject and distance:
+            choices = persons
+        chosen = choices[0]
+        if any(mention.entity is not chosen.entity for mention in choices):
+            return None
+        if not chosen.entity.pronoun and distance > 1:
+            return None
+        if not chosen.is_subject or not chosen.entity.names:
+            # A weak candidate yields to nobody, but a named subject nearby makes it doubtful.
+            others = (mention for earlier in nearest_first[distance:][:2] for mention in earlier)
+            if any(
+                other.entity is not chosen.entity and other.is_subject and other.entity.names
+                for other in others
+            ):
+                return None
+        return chosen if chosen.is_subject or chosen.entity.names else None
+    return None
