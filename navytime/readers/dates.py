@@ -22,6 +22,7 @@ _LONGEST_PLACE = 5
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)")
 # Seconds or milliseconds, from 2001 to 2030: later ones look like 1999123123.
 _UNIX_TIME = re.compile(r"(?P<seconds>1[0-8]\d{8})(?:\d{3})?(?:\.\d+)?")
+_SERIAL_DAY = re.compile(r"[1-6]\d{4}(?:\.\d+)?")
 # Nobody puts the day between the year and the month.
 _YEAR_FIRST = re.compile(r"^\d{4}|\d{8}|(?<![\d/.-])\d{4}([-/.])\d\d?\1\d")
 # Alone, or at the start of 20210325; but not a zone such as +2000.
@@ -62,6 +63,8 @@ def read_day(written: object, day_first: bool | None = None) -> date:
     text = _plain(written)
     if unix_time := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix_time["seconds"]), UTC).date()
+    if _SERIAL_DAY.fullmatch(text):
+        raise _refusal(text, "looks like a spreadsheet's count of days", "format it as a date")
     try:
         if _ISO_DAY.match(text):
             return date.fromisoformat(text[:10])

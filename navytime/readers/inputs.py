@@ -13,7 +13,7 @@ from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.readers.columns import Columns, DateOrder
 from navytime.readers.decoding import BINARY
-from navytime.readers.registry import READERS, detected_kind, ending_of
+from navytime.readers.registry import READERS, detected_kind
 from navytime.readers.sheets import opens_as_sheet
 from navytime.readers.source import UTF_16_MARKS, Entry, Source, fault
 from navytime.readers.timelines import IS_TIMELINE, is_timeline
@@ -134,8 +134,10 @@ def _kind(path: Path, file: io.BufferedReader, columns: Columns) -> str:
     if is_timeline(opening):
         raise InputError(IS_TIMELINE)
     kind = detected_kind(path, opening)
-    if not opening and ending_of(path):
-        return "json" if kind in ("json", "csv", "tsv", "mbox") else "text"
+    if not opening and kind in ("xlsx", "parquet", "docx", "pdf", "eml"):
+        raise InputError("this file is empty")
+    if not opening and kind in ("timeml", "conllu"):
+        return "text"
     if kind in ("json", "csv", "tsv") and "\0" in opening[:16]:
         raise InputError(BINARY)
     return "tsv" if kind == "text" and opens_as_sheet(opening, columns) else kind

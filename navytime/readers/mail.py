@@ -81,8 +81,8 @@ def _entries(data: bytes, source: Source) -> Iterator[Entry]:
 
 def _letters(message: EmailMessage, day_first: bool | None) -> Iterator[Letter]:
     attached = list(_attachments(message))
-    unread = [part.get_filename() for part in attached if part.is_attachment()]
-    names = ", ".join(name for name in unread if name and not name.lower().endswith(".eml"))
+    unread = (part for part in attached if part.get_content_maintype() in ("application", "text"))
+    names = ", ".join(filter(None, (part.get_filename() for part in unread)))
     written = next((text for name, text in message.raw_items() if name.lower() == "date"), "")
     letter = Letter(
         _body(message),

@@ -44,7 +44,8 @@ def read_pdf(source: Source) -> Iterator[Entry]:
         scanned, size = [], 0
         for number, page in enumerate(document, 1):
             with closing(page):
-                lines += (on_page := list(_lines(page, number)))
+                on_page = list(_lines(page, number))
+                lines += _with_outermost_in_margin(on_page)
                 if all(line.is_in_margin for line in on_page) and _has_picture(page):
                     scanned.append(number)
             if (size := size + sum(len(line.text) for line in on_page)) > MAX_CHARACTERS:
@@ -80,6 +81,15 @@ def _lines(page: Any, number: int) -> Iterator[Line]:
         _, bottom, _, top = characters.get_charbox(max(index, 0), loose=True)
         is_in_margin = not floor + margin < bottom < ceiling - margin
         yield Line(match[0].rstrip(), number, bottom, top - bottom, is_in_margin)
+
+
+def _with_outermost_in_margin(lines: list[Line]) -> Iterator[Line]:
+    """However wide a page's margins are, its highest and lowest lines may be in them."""
+    heights = [line.bottom for line in lines]
+    outermost = min(heights, default=0), max(heights, default=0)
+    return (
+        line._replace(is_in_margin=line.is_in_margin or line.bottom in outermost) for line in lines
+    )
 
 
 def _without_running_heads(lines: list[Line]) -> list[Line]:

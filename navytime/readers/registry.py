@@ -30,7 +30,8 @@ class Reader(NamedTuple):
             read = getattr(import_module(f"navytime.readers.{module}"), name)
         except ModuleNotFoundError as error:
             raise InputError(
-                f"reading this format needs {error.name}: pip install 'navytime[documents]'"
+                f"reading this format needs {error.name}, from the extra `documents`; "
+                "in the checkout, run pip install '.[documents]'"
             ) from None
         yield from read(source)
 

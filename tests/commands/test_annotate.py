@@ -239,9 +239,9 @@ def test_conllu_brings_its_own_parse(run):
     rows += ["3 we we PRON PRP _ 2 nsubj _ _"]
     Path("b.conllu").write_text("\n".join(rows).replace(" ", "\t") + "\n")
     (event,) = [
-        own
-        for own in json.loads(run("b.conllu --format json")[1])["events"]
-        if own["text"] == "fell"
+        mention
+        for mention in json.loads(run("b.conllu --format json")[1])["events"]
+        if mention["text"] == "fell"
     ]
     assert event["subject"] == "we"
 
@@ -249,7 +249,10 @@ def test_conllu_brings_its_own_parse(run):
 def test_records_bring_their_own_event_spans(run):
     Path("b.jsonl").write_text(json.dumps({"text": TEXT, "events": [[0, 6]]}))
     record = json.loads(run("b.jsonl --given events --format json")[1])
-    assert [own["text"] for own in record["events"] + record["times"]] == ["Prices", "Monday"]
+    assert [mention["text"] for mention in record["events"] + record["times"]] == [
+        "Prices",
+        "Monday",
+    ]
     assert "meta" not in record
 
 

@@ -18,8 +18,8 @@ TEXT = "Prices fell on Monday."
 @pytest.fixture(scope="module")
 def records(sample):
     return [
-        {"id": own.id, "text": own.text, "dct": own.dct if n % 2 else None}
-        for n, own in enumerate(sample)
+        {"id": doc.id, "text": doc.text, "dct": doc.dct if n % 2 else None}
+        for n, doc in enumerate(sample)
     ]
 
 
@@ -65,13 +65,13 @@ def test_the_caller_chooses_what_a_bad_record_does(annotator):
     with pytest.raises(InputError, match="input 2"):
         next(documents)
     for on_error in ("skip", errors.append):
-        assert [own.id for own in annotator.pipe(inputs, on_error=on_error)] == ["1", "4"]
+        assert [doc.id for doc in annotator.pipe(inputs, on_error=on_error)] == ["1", "4"]
     assert [str(error)[:7] for error in errors] == ["input 2", "input 3"]
 
 
 def test_offsets_are_exact_through_emoji_and_combining_marks(annotator):
     text = "👩‍🔬 The cafe\u0301 🇳🇴 closed on Monday."
-    spans = [(own.start, own.end) for own in annotator(text).mentions]
+    spans = [(mention.start, mention.end) for mention in annotator(text).mentions]
     assert [text[start:end] for start, end in spans][-2:] == ["closed", "Monday"]
 
 
@@ -132,11 +132,11 @@ def test_a_stanza_document_goes_in(annotator):
     ]
     sentence = SimpleNamespace(tokens=tokens, constituency=None)
     document = annotator(SimpleNamespace(text="Prices fell", sentences=[sentence]), "2024-05-09")
-    assert [(own.subject, own.text) for own in document.events] == [("Prices", "fell")]
+    assert [(mention.subject, mention.text) for mention in document.events] == [("Prices", "fell")]
 
 
 def test_json_reads_back_into_the_same_documents(annotator, records, tmp_path):
-    documents = list(annotator.pipe((own | {"tags": ["a"]} for own in records), explain=True))
+    documents = list(annotator.pipe((record | {"tags": ["a"]} for record in records), explain=True))
     navytime.write(documents, tmp_path / "saved.json")
     assert list(navytime.read(tmp_path / "saved.json")) == documents
     assert (
@@ -148,19 +148,20 @@ def test_timeml_reads_back_into_the_same_documents(together, tmp_path):
     def layers(document):
         events = [
             (
-                own.id,
-                own.start,
-                own.end,
-                own.event_class,
-                own.tense,
-                own.aspect,
-                own.polarity,
-                own.anchor.quadruple,
+                mention.id,
+                mention.start,
+                mention.end,
+                mention.event_class,
+                mention.tense,
+                mention.aspect,
+                mention.polarity,
+                mention.anchor.quadruple,
             )
-            for own in document.events
+            for mention in document.events
         ]
         times = [
-            (own.id, own.start, own.end, own.type, own.value, own.mod) for own in document.times
+            (mention.id, mention.start, mention.end, mention.type, mention.value, mention.mod)
+            for mention in document.times
         ]
         links = [replace(link, confidence=1) for link in document.links]
         return document.id, document.text, document.dct, events, times, links

@@ -185,6 +185,23 @@ class TestWebPages:
         [page] = opened("a.html", f"<html><head>{script}</head><p>It fell.</p></html>")
         assert (page.dct, page.text) == (day, "It fell.")
 
+    @pytest.mark.parametrize(
+        "entry",
+        [
+            "<h3>{}</h3><p>{}</p>",
+            "<div><b>{}</b></div><p>{}</p>",
+            "<div><span>{}</span></div><div>{}</div>",
+            "<div class=item><div class=date>{}</div><div><p>{}</p></div></div>",
+            "<article><header><time>{}</time></header><p>{}</p></article>",
+        ],
+    )
+    def test_a_timeline_keeps_every_entry_under_its_date(self, opened, entry):
+        entries = [(f"May {year}", f"Mill {year} closed. {STORY[0]}") for year in range(1990, 1994)]
+        teaser = "<article><h2><a href=/x>A bridge fell</a></h2></article>" * ("article" in entry)
+        body = "".join(entry.format(*texts) for texts in entries)
+        [page] = opened("a.html", f"<html><body><div>{body}{teaser}</div></body></html>")
+        assert page.text.split("\n\n") == [text for texts in entries for text in texts]
+
     def test_a_page_that_a_script_writes_is_named(self, opened):
         assert "no text" in opened("a.html", "<div id=app></div><script>go()</script>")[0]
 
@@ -306,7 +323,7 @@ class TestPdf:
             [(700, "sed it on"), (686, "Monday."), (656, "It sank.")],
         )
         framed = (
-            [(800, "Printed 2 January 2025"), *lines, (40, f"Page {number} of 2")]
+            [(800, "Printed 2 January 2025"), *lines, (140, f"Page {number} of 2")]
             for number, lines in enumerate(pages, 1)
         )
         assert opened("a.pdf", pdf(*framed))[0].text == (
@@ -348,6 +365,8 @@ def test_a_workbook_gives_the_rows_of_each_visible_sheet_of_texts(opened):
         ("a.xlsx", b"PK\3\4", "damaged"),
         ("a.docx", "It fell.", "not what its name says"),
         ("a.pdf", "%PDF-1.3", "damaged"),
+        ("a.xlsx", "", "empty"),
+        ("a.csv", "date,text\n45336,It fell.", "a spreadsheet's count of days"),
         ("a.txt.gz", gzip.compress(b"It fell.", mtime=0)[:-9], "damaged"),
     ],
 )
@@ -360,7 +379,7 @@ def test_what_cannot_be_read_is_named(opened, name, content, cause):
 def test_a_missing_library_names_the_extra(opened, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     monkeypatch.delitem(sys.modules, "navytime.readers.pdf", raising=False)
-    assert "pip install 'navytime[documents]'" in opened("story.pdf")[0]
+    assert "pip install '.[documents]'" in opened("story.pdf")[0]
 
 
 def test_only_text_that_is_plainly_not_english_is_foreign(opened, gold):

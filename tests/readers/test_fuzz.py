@@ -34,12 +34,12 @@ def phrases(words):
 
 def check_every_output(document):
     written = {name: b"".join(encoded(FORMATS[name].write([document]))) for name in FORMATS}
-    spans = [(own.start, own.end) for own in document.mentions]
+    spans = [(mention.start, mention.end) for mention in document.mentions]
     for back in (
         from_record(json.loads(written["json"], parse_constant=pytest.fail), ""),
         read_timeml(written["timeml"], ""),
     ):
-        assert [(own.start, own.end) for own in back.mentions] == spans
+        assert [(mention.start, mention.end) for mention in back.mentions] == spans
     header, *rows = csv.reader(io.StringIO(written["csv"].decode(), newline=""))
     assert all(len(row) == len(set(header)) for row in rows)
 
@@ -80,7 +80,7 @@ def test_odd_characters(annotator, insertions):
         text = text[:at] + character + text[at:]
     record = {"text": text, "id": text, "source": text, "input_source": text}
     document = annotator(record, "2024-05-09")
-    assert all(text[own.start : own.end] == own.text for own in document.mentions)
+    assert all(text[mention.start : mention.end] == mention.text for mention in document.mentions)
     check_every_output(document)
 
 

@@ -56,7 +56,7 @@ def test_records_keep_their_order_and_other_fields_and_a_bad_one_is_named(tmp_pa
         '{"text": "Two.", "dct": null}',
     ]
     documents, complaints = read(tmp_path / "news.jsonl", "\ufeff" + "\r\n".join(lines))
-    assert [(own.id, own.text, own.dct, own.meta) for own in documents] == [
+    assert [(doc.id, doc.text, doc.dct, doc.meta) for doc in documents] == [
         ("7", "One\u2028line.", date(2021, 3, 5), {"url": "u"}),
         ("news-5", "Two.", None, {}),
     ]

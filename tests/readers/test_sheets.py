@@ -17,10 +17,10 @@ def read(tmp_path):
     def read(content, name="news.csv", **columns):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return [
-            str(own)
-            if isinstance(own, InputError)
-            else (own.document.dct, list(own.document.meta.values()), own.document.text)
-            for own in read_entries(tmp_path / name, Columns(**columns))
+            str(entry)
+            if isinstance(entry, InputError)
+            else (entry.document.dct, list(entry.document.meta.values()), entry.document.text)
+            for entry in read_entries(tmp_path / name, Columns(**columns))
         ]
 
     return read
