@@ -110,7 +110,6 @@ def test_our_earlier_outputs_in_a_folder_are_passed_over(run):
 
 
 def test_our_workbook_in_a_folder_is_passed_over(run):
-    pytest.importorskip("python_calamine", reason="needs the extra `documents`")
     assert run(". -o o.xlsx")[0] == 0
     assert run(". --format json")[0] == 0
 

@@ -20,7 +20,7 @@ from navytime import Columns, InputError
 from navytime.readers.inputs import read_entries
 from navytime.readers.language import is_foreign
 
-for library in ("trafilatura", "mammoth", "pypdfium2", "python_calamine", "pyarrow"):
+for library in ("trafilatura", "mammoth", "pypdfium2", "pyarrow"):
     pytest.importorskip(library, reason="needs the extra `documents`")
 
 DAY = date(2024, 5, 9)
