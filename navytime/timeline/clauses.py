@@ -167,9 +167,7 @@ class Clauses:
 
     def _has_participants(self, noun: int) -> bool:
         first, last = self.phrases.firsts[noun], self.phrases.lasts[noun]
-        return last - noun > 2 or not {"NNP", "POS"}.isdisjoint(
-            self.tags[first : noun + 3][: last - first + 1]
-        )
+        return last - noun > 2 or (last - first > 3 and "NNP" in self.tags[first : last + 1])
 
     def _is_definite(self, noun: int) -> bool:
         return any(

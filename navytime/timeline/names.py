@@ -222,7 +222,7 @@ class Cast:
         """For a surname, an abbreviation, or a name of one word."""
         word, clues = self.words[token], self.clues
         stands_alone = self.relations[head] not in _MODIFIERS and head not in clues.determined
-        if stands_alone and len(word) > 1 and (bearers := self._bearers(word, pronoun)):
+        if stands_alone and len(word) > 1 and (bearers := self._bearers(token, pronoun)):
             entity = bearers[0]
             if len(bearers) > 1 or (head in clues.located and token not in clues.personal):
                 return Entity("person")
@@ -248,14 +248,17 @@ class Cast:
             self.references[token] = Reference(token, entity.label, entity)
         return entity
 
-    def _bearers(self, word: str, pronoun: str) -> list[Entity]:
+    def _bearers(self, token: int, pronoun: str) -> list[Entity]:
         """Those whom a bare surname or given name may mean."""
+        word = self.words[token]
         namesakes = self._by_surname.get(word) or self._by_given_name.get(word)
         if not namesakes:
             return []
         bearers = list(islice(namesakes, _MOST_NAMESAKES))
         if pronoun in ("he", "she"):
             return [entity for entity in bearers if entity.pronoun in (pronoun, "person", "")]
+        if word not in self._by_surname and token in self.clues.places:
+            return []
         if self.topic in namesakes:
             return [self.topic]
         return [entity for entity in bearers if entity.is_protagonist] or bearers
