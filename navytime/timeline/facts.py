@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from datetime import timedelta
 from operator import attrgetter
 
 import numpy as np
@@ -18,6 +18,7 @@ from navytime.timeline.reporters import Reporters
 from navytime.timeline.resolution import resolve
 from navytime.timeline.spelling import Speller
 
+_SLACK = timedelta(days=7)
 # `replace` would take longer than wording the event does.
 _earlier_fields = attrgetter(*Event.__match_args__[: Event.__match_args__.index("subject")])
 
@@ -30,15 +31,19 @@ class FactWriter(Stage):
     ) -> list[Document]:
         if not any(document.events for document in documents):
             return list(documents)
-        batch = _Batch(documents)
-        return [replace(doc, events=tuple(batch.worded(doc))) for doc in documents]
+        reader = FactReader(documents)
+        return [
+            replace(document, events=tuple(reader.worded(number)))
+            for number, document in enumerate(documents)
+        ]
 
 
-class _Batch:
-    """Words its documents, which must be asked for in order."""
+class FactReader:
+    """Reads the facts of one batch of parsed documents."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
-        self.tokens = tokens = tokens_of(documents)
+        self.documents, self.tokens = documents, tokens_of(documents)
+        tokens = self.tokens
         in_date = tokens.inside(
             [time for time in document.times if time.type in ("DATE", "TIME")]
             for document in documents
@@ -54,23 +59,28 @@ class _Batch:
         opens = np.flatnonzero(np.diff(tokens.sentences, prepend=-1))
         opening = opens[opens.searchsorted(firsts, side="right") - 1]
         closing = opens[opens.searchsorted(lasts, side="right")] - 1
-        self._heads = iter(heads.tolist())
-        self._sentences = zip(opening.tolist(), closing.tolist(), strict=True)
-        self._time_heads = iter(tokens.locate(doc.times for doc in documents)[2].tolist())
+        # For each document: of its events, the heads and their sentences' ends; its times' heads.
+        event_counts = np.cumsum([len(document.events) for document in documents])
+        self._places = np.split(np.stack([heads, opening, closing]), event_counts, axis=1)
+        time_heads = tokens.locate(document.times for document in documents)[2]
+        self._time_heads = np.split(time_heads, np.cumsum([len(doc.times) for doc in documents]))
 
-    def worded(self, document: Document) -> Iterator[Event]:
-        text, events, spell = document.text, document.events, self.speller.spell
-        heads = list(islice(self._heads, len(events)))
-        time_heads = list(islice(self._time_heads, len(document.times)))
+    def worded(self, number: int) -> Iterator[Event]:
+        """The events of the document with this number."""
+        document, spell = self.documents[number], self.speller.spell
+        text, events = document.text, document.events
+        heads, openings, closings = self._places[number].tolist()
+        time_heads = self._time_heads[number].tolist()
         times = clock_times(document, self.tokens, heads, time_heads)
         time_head = {time.id: head for time, head in zip(document.times, time_heads, strict=True)}
         by_head = dict(zip(heads, events, strict=True))
 
         def same_date(token: int) -> bool:
-            return token not in by_head or _are_simultaneous(event, by_head[token])
+            return token not in by_head or _can_date(event, by_head[token])
 
-        for event, head, time in zip(events, heads, times, strict=True):
-            opening, closing = next(self._sentences)
+        for event, head, opening, closing, time in zip(
+            events, heads, openings, closings, times, strict=True
+        ):
             wording = self.clauses.wording(head, event.status in ("asserted", None), same_date)
             if event.anchor:
                 evidence = (time_head.get(name, -1) for name in event.anchor.evidence)
@@ -106,11 +116,12 @@ class _Batch:
         return self.speller.spell(text, spans, said=" ") or None
 
 
-def _are_simultaneous(one: Event, other: Event) -> bool:
-    """Whether the date of either can stand beside both."""
-    if not one.anchor or not other.anchor or one.anchor.begin == other.anchor.begin:
+def _can_date(event: Event, host: Event) -> bool:
+    """Whether the event's date can stand beside a row that tells of its host too."""
+    if not event.anchor or not host.anchor or event.anchor.begin == host.anchor.begin:
         return True
-    (first, last), (other_first, other_last) = one.anchor.begin, other.anchor.begin
-    if not (first and last and other_first and other_last):
+    (first, last), (host_first, host_last) = event.anchor.begin, host.anchor.begin
+    if not (first and last and host_first and host_last):
         return False
-    return first <= other_last and other_first <= last
+    is_as_tight = host_last - host_first <= last - first + _SLACK
+    return is_as_tight and first <= host_last and host_first <= last
