@@ -8,6 +8,7 @@ RECIPE ?= tempeval
 JOBS ?= 2
 PARSER ?= builtin
 TORCH ?= torch
+EXTRA ?= cluster
 PY = $(VENV)/bin/python
 REPORT = $(PY) -m navytime.report
 BY_STORY = --fold-by story --jobs $(JOBS)
@@ -37,12 +38,12 @@ screenshot: $(READY)
 test: $(READY)
 	$(PY) -m pytest $(PYTEST_FLAGS)
 
-# The tests on the lowest versions that setup.cfg allows, but for PyTorch and Stanza, which are large.
+# The tests on the lowest versions that setup.cfg allows for the base install and one EXTRA.
 floors: $(READY)
 	$(PY) -m uv venv --quiet --clear --python $(PY) $(FLOORS)
 	$(PY) -m uv pip compile --quiet --python $(FLOORS) --resolution lowest-direct \
-		--extra cluster --extra documents --output-file $(FLOORS)/pins.txt setup.cfg
-	$(PY) -m uv pip install --quiet --python $(FLOORS) -r $(FLOORS)/pins.txt --editable ".[dev]"
+		--extra $(EXTRA) --output-file $(FLOORS)/pins.txt setup.cfg
+	$(PY) -m uv pip install --quiet --python $(FLOORS) -r $(FLOORS)/pins.txt --editable ".[test]"
 	$(FLOORS)/bin/python -m pytest $(PYTEST_FLAGS)
 
 lint: $(READY)
