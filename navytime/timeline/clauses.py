@@ -225,11 +225,10 @@ class Clauses:
         event, top = path[0].token, path[-1].token
         on_path = {step.token for step in path}
         # A conjunct with a subject has no use for the first one's, unless a host comes between.
-        owner = top
-        for lower, upper in zip(path[-2::-1], path[::-1], strict=False):
-            if not upper.passed:
-                break
-            owner = lower.token if lower.token in self.subjects else owner
+        owner, index = top, len(path) - 1
+        while path[index].passed:
+            index -= 1
+            owner = path[index].token if path[index].token in self.subjects else owner
         subject = self.subjects.get(owner)
         opening = -1 if subject is None else min(subject, owner)
         # A row that begins at or before its subject keeps the order of the text.

@@ -45,6 +45,7 @@ _KINDS = {
     "decision": "decide",
     "establish": "found",
 }
+_PASSIVE = re.compile(r"\b(?:is|are|was|were|be|been|being) (?!\w+ing\b)")
 _ENDING = re.compile(r"(?<=\w{4})(?:ation|ment|ing|ion|al|ate|e)$|(?<=\w{3})e$")
 # To one person or thing, these happen once. Two dates for them conflict.
 _ONCE = "die born kill murder assassinate execute founded sink collapse crash demolish".split()
@@ -145,7 +146,7 @@ def _differ(one: Gist, other: Gist) -> bool:
     if one.document == other.document and one.row.sentence == other.row.sentence:
         return True
     # Only the passive can turn a fact round: "A beat B" is not "B beat A".
-    is_same_voice = ("by" in one.row.object.split()) == ("by" in other.row.object.split())
+    is_same_voice = _is_passive(one.row) == _is_passive(other.row)
     if is_same_voice and one.subject and other.subject and one.subject.isdisjoint(other.subject):
         return True
     for part in (other.subject, other.terms - other.subject):
@@ -162,6 +163,10 @@ def _differ(one: Gist, other: Gist) -> bool:
     if not other.numbers <= one.numbers or not _DISTINCT.isdisjoint(one.terms ^ other.terms):
         return True
     return bool(other.names - one.terms and other.names - _stems(_WORD.findall(one.row.sentence)))
+
+
+def _is_passive(row: Row) -> bool:
+    return bool(_PASSIVE.search(row.event)) or "by" in row.object.split()
 
 
 def dates_agree(one: Gist, other: Gist) -> bool:

@@ -101,7 +101,7 @@ def in_words(quadruple: Quadruple) -> str:
         if end.latest is None:
             is_later = end.earliest and end.earliest > begin.latest
             return f"from {since}" + (f", ongoing on {_day(end[0])}" if end[0] and is_later else "")
-        if end.earliest is None or end.earliest <= begin.earliest < begin.latest < end.latest:
+        if end.earliest is None or end.earliest <= begin.earliest < end.latest:
             return f"from {since}, ending {_point(Bounds(None, end.latest))}"
         return f"from {since} to {_range(end.earliest, end.latest)}"
     if not begin.earliest and end.earliest:
