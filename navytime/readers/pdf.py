@@ -25,6 +25,8 @@ _PDFIUM = threading.Lock()
 # PDFium joins the two lines at a hyphen, and leaves one of the first two marks in its place.
 _LINE = re.compile(r"\S[^\r\n\x02\ufffe]*[\x02\ufffe]?")
 _BROKEN_WORD = re.compile(r"\b(\w+)[\x02\ufffe\xad-]\n(\w+)")
+# Not the stop of "Mr." or "Sept.".
+_SENTENCE_END = re.compile(r"(?<!\w)(?![A-Z]\w{0,3}\.)\w+\W?[.!?]\W?$")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
@@ -123,9 +125,10 @@ def _joined(lines: list[Line]) -> str:
     usual_step = median(steps) if steps else 1.2
     pieces = [line.text for line in lines[:1]]
     for above, line in pairwise(lines):
-        is_apart = above.page == line.page and (
-            above.bottom - line.bottom > PARAGRAPH_STEP * usual_step * line.height
-        )
+        if above.page == line.page:
+            is_apart = above.bottom - line.bottom > PARAGRAPH_STEP * usual_step * line.height
+        else:
+            is_apart = bool(_SENTENCE_END.search(above.text)) and not line.text[0].islower()
         smaller, larger = sorted([above.height, line.height])
         is_new = is_apart or (larger > SIZE_CHANGE * smaller and not line.text[0].islower())
         pieces += ["\n\n" if is_new else "\n", line.text]

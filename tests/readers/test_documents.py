@@ -331,6 +331,12 @@ class TestPdf:
             "Monday.\n\nIt sank."
         )
 
+    @pytest.mark.parametrize(("last", "between"), [("It fell.", "\n\n"), ("It fell in Jan.", "\n")])
+    def test_a_page_starts_a_paragraph_only_after_a_sentence(self, opened, last, between):
+        assert (
+            opened("a.pdf", pdf([(700, last)], [(700, "2021")]))[0].text == f"{last}{between}2021"
+        )
+
     def test_a_scan_and_a_password_are_named(self, opened, tmp_path):
         scan, typed = [(400, None), (40, "7")], [(700, "It fell.")]
         assert "a scan" in opened("a.pdf", pdf(scan))[0]
