@@ -78,12 +78,12 @@ def is_news(signs: Iterable[bool], old_dates: int) -> bool:
 
 
 class Scene(NamedTuple):
-    """A time that the story has come to. It has no period if the calendar cannot place it."""
+    """A time that the story has come to."""
 
     number: int
     mention: Mention
     role: Role
-    period: Period | None
+    period: Period
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Clock:
     _home: Scene | None = field(default=None, init=False)
 
     def tell(self, scene: Scene) -> None:
-        if scene.role < Role.MAIN or (scene.period and scene.period.days > _LONGEST_SCENE_DAYS):
+        if scene.role < Role.MAIN or scene.period.days > _LONGEST_SCENE_DAYS:
             return
         if scene.role is Role.HEADING:
             # The story under "1914-1918" starts at the first of them.
@@ -111,9 +111,9 @@ class Clock:
         if self.is_recent(scene.period):
             self._home = scene
 
-    def is_recent(self, period: Period | None) -> bool:
+    def is_recent(self, period: Period) -> bool:
         """Whether all of `period` lies in the days that lead up to the writing."""
-        if not (period and self.creation):
+        if self.creation is None:
             return False
         return period.last <= self.creation and (self.creation - period.first).days <= NEWS_DAYS
 
@@ -126,7 +126,7 @@ class Clock:
     def heading_over(self, paragraph: int) -> Scene | None:
         """A heading holds until a main clause leaves its days. In news, it soon lapses."""
         heading = self._heading
-        if heading and self.is_news and heading.period and heading.period.days > 1:
+        if heading and self.is_news and heading.period.days > 1:
             return heading if paragraph == heading.mention.paragraph else None
         return heading
 
@@ -134,7 +134,7 @@ class Clock:
 def _leaves(scene: Scene, heading: Scene) -> bool:
     """The "tomorrow" of a diary does not take the story away from its day, but a new year does."""
     days, headed = scene.period, heading.period
-    if not (days and headed) or (days.first <= headed.last and headed.first <= days.last):
+    if days.first <= headed.last and headed.first <= days.last:
         return False
     return headed.days > 1 or bool(_YEAR.search(scene.mention.text))
 

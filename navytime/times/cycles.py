@@ -10,6 +10,7 @@ from navytime.times.mentions import word_set
 from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
 from navytime.times.readings import Cycle
 from navytime.times.roles import Role
+from navytime.times.story import Told
 from navytime.times.tense import Lean, lean_of, names_fixture, names_happening
 
 # A story moves on more often than it looks back, and seldom leaves its year unannounced.
@@ -29,14 +30,10 @@ _WITNESSES = 8
 _LEAP_YEAR = Point.of_year(2000)
 
 
-def occurrences(cycle: Cycle, near: Point) -> list[Point]:
-    """In the week, month or year of `near` and in the two beside it."""
-    return list(_occurrences(cycle, near))
-
-
 # News asks about the same few days over and over.
 @lru_cache(maxsize=4096)
-def _occurrences(cycle: Cycle, near: Point) -> tuple[Point, ...]:
+def occurrences(cycle: Cycle, near: Point) -> tuple[Point, ...]:
+    """In the week, month or year of `near` and in the two beside it."""
     whole, found = near.to(cycle.unit), []
     for step in (0, -1, 1):
         with suppress(*OFF_THE_CALENDAR):
@@ -87,9 +84,9 @@ def _year_of_list(context: Context) -> Point | None:
 def _next_in_scene(cycle: Cycle, context: Context) -> Point | None:
     """After "May 15, 1986", "May 17" is two days on, whatever the tense and the kind of text."""
     story, scene = context.story, context.scene
-    if not (scene and scene.point) or scene.point.unit is not Unit.DAY:
+    if not scene or scene.point.unit is not Unit.DAY:
         return None
-    is_near = story.is_history or scene.mention.paragraph == context.mention.paragraph
+    is_near = story.is_history or context.is_near(scene)
     point = closest(cycle, scene.point, Lean.NONE)
     goes_on = (
         is_near and point.unit is Unit.DAY and 0 <= point.days_from(scene.point) <= _LATELY_DAYS
@@ -126,48 +123,47 @@ def _weekday(cycle: Cycle, context: Context) -> Point:
 
 
 def _in_story(cycle: Cycle, context: Context) -> Point:
-    costs = [(cost, point) for cost, point in _costs(cycle, context)]
-    possible = [pair for pair in costs if not context.belies_tense(pair[1])]
-    if not possible:
-        raise UnplacedError
-    return min(possible, key=lambda pair: pair[0])[1]
-
-
-def _costs(cycle: Cycle, context: Context) -> Iterator[tuple[float, Point]]:
-    """Occurrences near the story's time, or near its other dates, with what speaks against each."""
-    story, scene = context.story, context.scene
-    if cycle.unit is not Unit.YEAR:
+    if cycle.unit is Unit.YEAR:
+        costs = list(_years(cycle, context))
+    else:
         near = context.reference(cycle.unit)
-        yield from ((_journey(near, point, cycle), point) for point in occurrences(cycle, near))
-        return
-    if scene and scene.point:
-        near = scene.point
-        stale = _STALE_COST * context.is_stale(scene)
-        if near.unit is not Unit.YEAR:
-            yield from (
-                (stale + _journey(near, point, cycle), point) for point in occurrences(cycle, near)
-            )
-        elif middle := scene.new_year:
-            yield stale, closest(cycle, middle, Lean.NONE)
-        else:
-            is_far = (
-                scene.role is not Role.HEADING and scene.mention.sentence < context.mention.sentence
-            )
-            yield stale + _YEAR_ONLY_COST * is_far, cycle.pick(near)
-    if context.upcoming and (ahead := context.upcoming.point):
+        costs = [(_journey(near, point, cycle), point) for point in occurrences(cycle, near)]
+    for _, point in sorted(costs, key=lambda pair: pair[0]):
+        if not context.belies_tense(point):
+            return point
+    raise UnplacedError
+
+
+def _years(cycle: Cycle, context: Context) -> Iterator[tuple[float, Point]]:
+    """Occurrences near the story's time, or near its other dates, with what speaks against each."""
+    story, scene, ahead = context.story, context.scene, context.upcoming
+    is_stale = scene is not None and context.is_stale(scene)
+    if scene:
+        for cost, point in _near_scene(cycle, scene, context):
+            yield cost + _STALE_COST * is_stale, point
+    if ahead:
         point = cycle.pick(ahead) if ahead.unit is Unit.YEAR else closest(cycle, ahead, Lean.PAST)
         yield _UPCOMING_COST + abs(point.days_from(ahead)), point
-    is_settled = (
-        scene and scene.point and scene.point.unit < Unit.YEAR and not context.is_stale(scene)
-    )
-    if story.subject and story.is_history and not is_settled:
+    is_adrift = scene is None or is_stale or scene.point.unit is Unit.YEAR
+    if is_adrift and story.is_history and story.subject:
         point = closest(cycle, story.subject, Lean.NONE)
         if (days := abs(point.days_from(story.subject))) <= _LATELY_DAYS:
             yield 0 if point == story.subject else _SUBJECT_COST + days, point
     # "The 10 March raid" is one that the text dates in full elsewhere.
-    stated = story.stated_day(closest(cycle, _LEAP_YEAR, Lean.NONE))
-    if stated and names_happening(context.mention):
+    if names_happening(context.mention) and (
+        stated := story.stated_day(closest(cycle, _LEAP_YEAR, Lean.NONE))
+    ):
         yield 0, stated
+
+
+def _near_scene(cycle: Cycle, scene: Told, context: Context) -> list[tuple[float, Point]]:
+    near = scene.point
+    if near.unit is not Unit.YEAR:
+        return [(_journey(near, point, cycle), point) for point in occurrences(cycle, near)]
+    if middle := scene.new_year:
+        return [(0, closest(cycle, middle, Lean.NONE))]
+    holds = scene.role is Role.HEADING or context.is_beside(scene)
+    return [(0 if holds else _YEAR_ONLY_COST, cycle.pick(near))]
 
 
 def _journey(origin: Point, point: Point, cycle: Cycle) -> float:

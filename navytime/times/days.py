@@ -1,49 +1,63 @@
 """The day of a clock time that names none."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from navytime.times.context import Context, UnplacedError
+from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.roles import Role
 from navytime.times.story import Told
 
 _EVENING, _DAWN = 18, 6
 _PART_HOURS = {"MO": 9, "AF": 15, "EV": 19, "NI": 22}
+_NEAR_WORDS = 6
+_COMPARING = word_set("from against than compared")
+
+
+def lends_day(told: Told) -> bool:
+    """Not the "Sunday" of "20:00 EST (0000 UTC Sunday)"."""
+    return told.point.unit is Unit.DAY and not (told.point.clock and told.mention.is_bracketed)
+
+
+def day_beside(clock: Mention, days: Sequence[Told]) -> Told | None:
+    """The nearest of a sentence's days, unless it is of another clause or a comparison."""
+    if not days:
+        return None
+    day = min(
+        days, key=lambda day: max(clock.first - day.mention.last, day.mention.first - clock.last)
+    )
+    between = clock.page.words[clock.last + 1 : day.mention.first]
+    is_other = day.role is Role.BACKGROUND or not _COMPARING.isdisjoint(between)
+    return None if is_other and len(between) > _NEAR_WORDS else day
 
 
 def day_of_clock(context: Context) -> Point:
     """The day that its sentence names, or else the day that the story is at."""
     story, named = context.story, context.named_day
-    if named and named.point and not (story.lead and _only_attributes(named, context)):
-        return named.point
-    if story.is_history:
-        return _day_in_history(context)
-    scene = context.scene
-    if scene and context.goes_on_with(scene) and not context.lean.ahead:
-        if scene.point and scene.point.unit is Unit.DAY:
+    if named:
+        # "It crashed at 5 p.m., police said on Monday."
+        only_attributes = named.dates_speech and named.mention.first > context.mention.last + 2
+        if not (only_attributes and story.lead):
+            return named.point
+    return _day_in_history(context) if story.is_history else _day_in_news(context)
+
+
+def _day_in_news(context: Context) -> Point:
+    scene, lead = context.scene, context.story.lead
+    if scene and context.is_in_flashback(scene) and not context.lean.ahead:
+        if scene.point.unit is Unit.DAY:
             return scene.point
-        if (
-            scene.mention.paragraph == context.mention.paragraph
-            and scene.point
-            and scene.point.unit <= Unit.MONTH
-        ):
+        if scene.point.unit <= Unit.MONTH and context.is_near(scene):
             raise UnplacedError
     # The next time in a paragraph goes on from the last. A new paragraph goes back to the lead.
     for told in context.references():
-        is_near = told.mention.paragraph == context.mention.paragraph or told.role is Role.HEADING
-        if not is_near and story.lead and not context.lean.ahead:
+        holds = context.is_near(told) or told.role is Role.HEADING
+        if lead and not holds and not context.lean.ahead:
             break
-        if told.point is None and story.creation is None:
-            break
-        day = None if story.lead and told.dates_speech else told.point
-        if day and day.unit is Unit.DAY and not context.belies_tense(day):
-            return day
-    return story.lead.point if story.lead and story.lead.point else context.present()
-
-
-def _only_attributes(day: Told, context: Context) -> bool:
-    """As in "it crashed at 5 p.m., police said on Monday"."""
-    return day.dates_speech and day.mention.first > context.mention.last + 2
+        is_candidate = told.point.unit is Unit.DAY and not (lead and told.dates_speech)
+        if is_candidate and not context.belies_tense(told.point):
+            return told.point
+    return lead.point if lead else context.present()
 
 
 def _day_in_history(context: Context) -> Point:
@@ -54,22 +68,26 @@ def _day_in_history(context: Context) -> Point:
     try:
         return context.from_story(Unit.DAY, lambda day: day)
     except UnplacedError:
-        if subject and scene and scene.point and not scene.point.days_from(subject):
+        if subject and scene and not scene.point.days_from(subject):
             return subject
         raise
 
 
 def past_midnight(point: Point, context: Context) -> Point:
     """Move a time on to the next day if it goes on from a late hour of its own."""
-    last = next((told.point for told in context.references() if told.point), None)
-    if not (last and last.clock and point.clock and last.day == point.day):
+    last = next(context.references(), None)
+    if last is None or last.point.day != point.day:
         return point
-    if not point.clock[0].isdigit() or not last.clock[0].isalnum() or last.clock[0] == "X":
+    earlier, hour = _hour_of(last.point), _hour_of(point)
+    if earlier is None or hour is None or point.clock in _PART_HOURS:
         return point
-    earlier, hour = _PART_HOURS.get(last.clock) or int(last.clock[:2]), int(point.clock[:2])
     # A log never goes back, but a report may return to the morning.
     in_log = context.role is Role.HEADING and earlier - hour >= 12
-    if not (in_log or (earlier >= _EVENING and hour < _DAWN)):
-        return point
-    following = replace(point.shift(1), clock=point.clock)
-    return point if context.belies_tense(following) else following
+    following = point.shift(1).at(point.clock)
+    is_later = in_log or (earlier >= _EVENING and hour < _DAWN)
+    return following if is_later and not context.belies_tense(following) else point
+
+
+def _hour_of(point: Point) -> int | None:
+    clock = point.clock or ""
+    return int(clock[:2]) if clock[:2].isdigit() else _PART_HOURS.get(clock)

@@ -66,24 +66,36 @@ class Candidate(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """A word, or what a rule made, over characters `start` to `end`."""
+    """A word, or what a rule made, over characters `start` to `end`.
+
+    These count back from the end of the stretch, so all that end in "March 2021" share its phrases.
+    """
 
     symbol: str
     start: int
     end: int
-    # The number of the word after it.
-    following: int
+    # The phrases that start at the word after it.
+    following: Sequence["Phrase"]
     meaning: Any = None
     rule: Rule | None = None
     parts: Mapping[str, "Phrase"] = MappingProxyType({})
+    # The `ends_if` of its rule, and of the parts that it ends with.
+    end_checks: tuple[Check, ...] = ()
+
+
+class _Column(NamedTuple):
+    """What starts at one word. The longest candidate comes first."""
+
+    phrases: list[Phrase]
+    candidates: list[Candidate]
 
 
 @dataclass(slots=True)
 class _Node:
-    """A step in the tree of all patterns, and the rules that are complete there."""
+    """A step in the tree of all patterns, and the rules complete there, with their captures."""
 
     next: dict[str, "_Node"] = field(default_factory=dict)
-    complete: list[tuple[Rule, Producer, tuple[str | None, ...]]] = field(default_factory=list)
+    complete: list[tuple[Rule, Producer, tuple[tuple[int, str], ...]]] = field(default_factory=list)
 
 
 class _Memo(dict[str, str]):
@@ -100,22 +112,15 @@ class _Memo(dict[str, str]):
 
 
 def _candidate(phrase: Phrase, rule: Rule) -> Candidate:
+    start, end = phrase.start, phrase.end
     if rule.category == "range":
         members = ((phrase.parts[name], reading) for name, reading in phrase.meaning.items())
         spans = [Span(part.start, part.end, reading) for part, reading in members]
         spans.sort(key=lambda span: span.start)
     else:
-        spans = [Span(phrase.start, phrase.end, phrase.meaning)]
-    checks = [Check(phrase.start, phrase.end, rule.only_if)] if rule.only_if else []
-    return Candidate(phrase.start, phrase.end, rule, tuple(spans), (*checks, *_end_checks(phrase)))
-
-
-def _end_checks(phrase: Phrase) -> Iterator[Check]:
-    if phrase.rule and phrase.rule.ends_if:
-        yield Check(phrase.start, phrase.end, phrase.rule.ends_if)
-    for part in phrase.parts.values():
-        if part.end == phrase.end:
-            yield from _end_checks(part)
+        spans = [Span(start, end, phrase.meaning)]
+    checks = (Check(start, end, rule.only_if),) if rule.only_if else ()
+    return Candidate(start, end, rule, tuple(spans), checks + phrase.end_checks)
 
 
 def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
@@ -125,7 +130,7 @@ def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
     return [
         each
         for each in candidates
-        if len(each.spans) == 1 or reach.get(each.spans[-1].start, 0) <= each.end
+        if len(each.spans) == 1 or reach.get(each.spans[-1].start, each.end) <= each.end
     ]
 
 
@@ -165,6 +170,7 @@ class Grammar:
         self._never_last = self._fillers - _edge_symbols((*extra, *rules), -1)
         self._kinds = _Memo(self._kind_of)
         self._shapes_of = lru_cache(CACHED_STRETCHES)(self._match_shapes)
+        self._columns: dict[str, _Column] = {}
         self._cached_candidates = lru_cache(CACHED_STRETCHES)(self.candidates)
 
     def _add(self, rule: Rule, categories: set[str]) -> None:
@@ -176,8 +182,8 @@ class Grammar:
                     raise UsageError(f"the rule {rule.name} asks for {symbol}; choose from {known}")
                 self._vocabulary.add(symbol)
                 node = node.next.get(symbol) or node.next.setdefault(symbol, _Node())
-            names = tuple(name for _, name in path)
-            node.complete.append((rule, produce, names))
+            slots = tuple((index, name) for index, (_, name) in enumerate(path) if name)
+            node.complete.append((rule, produce, slots))
 
     def _kind_of(self, word: str) -> str:
         if word in self._fillers or _PLAIN_NUMBER.fullmatch(word):
@@ -191,7 +197,7 @@ class Grammar:
         return "k" if len(known) == len(pieces) else "u"
 
     def scan(self, page: Page) -> Iterator[tuple[int, tuple[Candidate, ...]]]:
-        """The offset of each stretch that holds any candidates, and those, relative to it."""
+        """The end of each stretch that holds any candidates, and those, relative to it."""
         words = page.words
         kinds = "".join(map(self._kinds.__getitem__, words))
         kinds = kinds.replace("ph", "kc").replace("p", "k").replace("h", "k")
@@ -205,39 +211,54 @@ class Grammar:
             text = page.text[page.starts[first] : page.ends[last]]
             parse = self._cached_candidates if len(text) < CACHED_LENGTH else self.candidates
             if found := parse(text):
-                yield page.starts[first], found
+                yield page.ends[last], found
 
     def candidates(self, text: str) -> tuple[Candidate, ...]:
         """Every expression in `text`, overlapping or not: leftmost first, then longest."""
-        found = [
+        found = [candidate for column in self._chart(text) for candidate in column.candidates]
+        has_range = any(len(candidate.spans) > 1 for candidate in found)
+        return tuple(_without_short_ranges(found) if has_range else found)
+
+    def chart(self, text: str) -> list[list[Phrase]]:
+        """The phrases that start at each word."""
+        return [column.phrases for column in self._chart(text)]
+
+    def _chart(self, text: str) -> list[_Column]:
+        """Going backwards, all that can follow a word is known."""
+        if len(self._columns) > CACHED_STRETCHES:
+            self._columns.clear()
+        columns, size = [_Column([], [])], len(text)
+        for word in reversed(lexemes(text)):
+            start, end = word.span()
+            ending = text[start:] if size - start < CACHED_LENGTH else None
+            column = self._columns.get(ending) if ending else None
+            if column is None:
+                first = Phrase(word[0].lower(), start - size, end - size, columns[-1].phrases)
+                column = self._column(first)
+                if ending:
+                    self._columns[ending] = column
+            columns.append(column)
+        return columns[:0:-1]
+
+    def _column(self, word: Phrase) -> _Column:
+        phrases = [word]
+        if word.symbol[0].isdigit():
+            for rule, meaning in self._shapes_of(word.symbol):
+                phrases.append(
+                    Phrase(rule.symbol, word.start, word.end, word.following, meaning, rule)
+                )
+        made = {(phrase.symbol, phrase.end) for phrase in phrases}
+        # The list grows as we go: a new phrase may begin a longer one.
+        for phrase in phrases:
+            if node := self._root.next.get(phrase.symbol):
+                _extend(node, (phrase,), phrases, made)
+        candidates = [
             _candidate(phrase, phrase.rule)
-            for phrases in self.chart(text)
             for phrase in phrases
             if phrase.rule and phrase.rule.category in EXPRESSIONS
         ]
-        if len(found) > 1:
-            found = _without_short_ranges(found)
-            found.sort(key=lambda c: (c.start, -c.end, EXPRESSIONS.index(c.rule.category)))
-        return tuple(found)
-
-    def chart(self, text: str) -> list[list[Phrase]]:
-        """The phrases that start at each word. Going backwards, all that can follow is known."""
-        words = lexemes(text)
-        chart: list[list[Phrase]] = [[] for _ in range(len(words) + 1)]
-        for index in reversed(range(len(words))):
-            span = words[index].span()
-            word = Phrase(words[index][0].lower(), *span, index + 1)
-            phrases = chart[index]
-            phrases.append(word)
-            if word.symbol[0].isdigit():
-                for rule, meaning in self._shapes_of(word.symbol):
-                    phrases.append(Phrase(rule.symbol, *span, index + 1, meaning, rule))
-            made = {(phrase.symbol, phrase.end) for phrase in phrases}
-            # The list grows as we go: a new phrase may begin a longer one.
-            for phrase in phrases:
-                if node := self._root.next.get(phrase.symbol):
-                    _extend(node, (phrase,), chart, phrases, made)
-        return chart
+        candidates.sort(key=lambda each: (-each.end, EXPRESSIONS.index(each.rule.category)))
+        return _Column(phrases, candidates)
 
     def _match_shapes(self, number: str) -> list[tuple[Rule, Any]]:
         return [
@@ -249,31 +270,31 @@ class Grammar:
 
 
 def _extend(
-    node: _Node,
-    sequence: tuple[Phrase, ...],
-    chart: list[list[Phrase]],
-    phrases: list[Phrase],
-    made: set[tuple[str, int]],
+    node: _Node, sequence: tuple[Phrase, ...], phrases: list[Phrase], made: set[tuple[str, int]]
 ) -> None:
     """Add to `phrases` all that the patterns through `node` make of `sequence` and what follows."""
-    last = sequence[-1]
-    for rule, produce, names in node.complete:
+    start, last = sequence[0].start, sequence[-1]
+    for rule, produce, slots in node.complete:
         symbol = rule.symbol
         if (symbol, last.end) in made:
             continue
-        parts = {name: part for name, part in zip(names, sequence, strict=True) if name}
         try:
-            meaning = produce(**{name: part.meaning for name, part in parts.items()})
+            meaning = produce(**{name: sequence[index].meaning for index, name in slots})
         except OFF_THE_CALENDAR:
             continue
-        if meaning is not None:
-            if symbol == "{date}" and not isinstance(meaning, Date):
-                raise UsageError(f"the rule {rule.name} must build its date with `operators`")
-            made.add((symbol, last.end))
-            start = sequence[0].start
-            phrases.append(Phrase(symbol, start, last.end, last.following, meaning, rule, parts))
-    if node.next:
-        for following in chart[last.following]:
-            child = node.next.get(following.symbol)
-            if child and following.end - sequence[0].start <= LONGEST_PHRASE:
-                _extend(child, (*sequence, following), chart, phrases, made)
+        if meaning is None:
+            continue
+        if symbol == "{date}" and not isinstance(meaning, Date):
+            raise UsageError(f"the rule {rule.name} must build its date with `operators`")
+        made.add((symbol, last.end))
+        parts = {name: sequence[index] for index, name in slots}
+        checks = last.end_checks
+        if rule.ends_if:
+            checks = (Check(start, last.end, rule.ends_if), *checks)
+        phrases.append(
+            Phrase(symbol, start, last.end, last.following, meaning, rule, parts, checks)
+        )
+    if steps := node.next:
+        for following in last.following:
+            if following.symbol in steps and following.end - start <= LONGEST_PHRASE:
+                _extend(steps[following.symbol], (*sequence, following), phrases, made)

@@ -216,11 +216,11 @@ def moved(point: Point, duration: Duration, direction: int) -> Point:
     hours, minutes, *_ = map(int, point.clock.split(":"))
     elapsed = timedelta(hours=hours, minutes=minutes, seconds=seconds * direction)
     moment = datetime.combine(point.day, time()) + elapsed
-    return replace(point, day=moment.date(), clock=f"{moment:%H:%M}")
+    return point.to(point.unit, moment.date()).at(f"{moment:%H:%M}")
 
 
 def _keeping_clock(point: Point, count: int, unit: Unit) -> Point:
-    return replace(point.shift(count, unit), clock=point.clock)
+    return point.shift(count, unit).at(point.clock)
 
 
 def offset(origin: Date, duration: Duration, direction: int) -> Date:
@@ -233,18 +233,19 @@ def offset(origin: Date, duration: Duration, direction: int) -> Date:
     )
 
 
+@_remembered
 def away(duration: Duration, direction: int, basis: Basis) -> Date:
     """As in "two months ago", "six years later": as exact as the unit that it counts in."""
     finest = min(duration.counts)
     unit = min(max(finest, Unit.DAY), Unit.YEAR)
+    in_whole_days = finest is Unit.HOUR and duration.counts[finest] % 24 == 0
 
     def move(origin: Point) -> Point:
-        if finest < Unit.DAY and not origin.clock and duration.counts.get(Unit.HOUR, 1) % 24 == 0:
-            return moved(replace(origin, clock="12:00"), duration, direction).to(Unit.DAY)
+        # "48 hours later" than an unknown hour is a day. "Two hours ago" has no hour either.
+        if in_whole_days and not origin.clock:
+            return moved(origin.at("12:00"), duration, direction).at(None)
         if finest < Unit.DAY and basis is Basis.CREATION:
-            # The creation date has no hour to count from.
-            noon = replace(origin, clock="12:00")
-            return replace(moved(noon, duration, direction), clock="XX:XX")
+            return moved(origin.at("12:00"), duration, direction).at("XX:XX")
         point = moved(origin, duration, direction)
         if finest < Unit.DAY:
             return point

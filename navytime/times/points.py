@@ -1,10 +1,10 @@
 """Places on the calendar, their arithmetic, and their TIMEX3 values."""
 
-from dataclasses import dataclass
+from calendar import monthrange
 from datetime import date, timedelta
 from enum import IntEnum
-
-from dateutil.relativedelta import relativedelta
+from functools import lru_cache
+from typing import NamedTuple
 
 from navytime.core.periods import Period, period_of
 
@@ -55,8 +55,7 @@ def unknown_value(unit: Unit) -> str:
     return _UNKNOWN.get(unit, "XXXX-XX-XX")
 
 
-@dataclass(frozen=True, slots=True)
-class Point:
+class Point(NamedTuple):
     """The day, week, month... that contains `day`.
 
     >>> Point(Unit.WEEK, date(2021, 1, 6)).shift(-1).value
@@ -86,6 +85,9 @@ class Point:
         """The `unit` that contains this point, or that contains another `day` of its era."""
         return Point(unit, day or self.day, None, self.years_ahead)
 
+    def at(self, clock: str | None) -> "Point":
+        return Point(self.unit, self.day, clock, self.years_ahead)
+
     def shift(self, count: int, unit: Unit | None = None) -> "Point":
         """Move by `count` of `unit`, by default its own. Month ends are clamped."""
         unit = unit or self.unit
@@ -95,21 +97,19 @@ class Point:
             return self.to(self.unit, self.day + timedelta(count * DAYS[unit]))
         months = count * MONTHS[unit]
         ahead = BC_CYCLES if self.day.year * 12 + months < 12 and not self.years_ahead else 0
-        day = self.day + relativedelta(years=ahead, months=months)
+        year, month = divmod((self.day.year + ahead) * 12 + self.day.month - 1 + months, 12)
+        day = date(year, month + 1, min(self.day.day, monthrange(year, month + 1)[1]))
         return Point(self.unit, day, None, self.years_ahead + ahead)
 
     @property
     def period(self) -> Period:
         """Its days, in the years that `day` counts in."""
-        if self.unit is Unit.DAY:
-            return Period(self.day, self.day)
-        period = period_of(self._label(0))
-        if period is None:
-            raise ValueError("off the calendar")
-        return period
+        return Period(self.day, self.day) if self.unit is Unit.DAY else _days_of(self)
 
     def days_from(self, other: "Point") -> int:
         """How far this lies after (or, if negative, before) `other.day`; 0 if it contains it."""
+        if self.unit is Unit.DAY and self.years_ahead == other.years_ahead:
+            return (self.day - other.day).days
         first, last = self.period
         day = other.day.toordinal() + (self.years_ahead - other.years_ahead) // 400 * _CYCLE_DAYS
         return max(first.toordinal() - day, 0) or min(last.toordinal() - day, 0)
@@ -118,32 +118,42 @@ class Point:
     def value(self) -> str:
         # TimeML has no times of day BC.
         clock = f"T{self.clock}" if self.clock and self.year > 0 else ""
-        return self._label(self.years_ahead) + clock
+        return _label(self, self.years_ahead) + clock
 
-    def _label(self, years_ahead: int) -> str:
-        year, month = self.day.year, self.day.month
-        match self.unit:
-            case Unit.DAY:
-                rest = f"-{month:02}-{self.day.day:02}"
-            case Unit.WEEK | Unit.WEEKEND:
-                year, week, _ = self.day.isocalendar()
-                rest = f"-W{week:02}" + ("-WE" if self.unit is Unit.WEEKEND else "")
-            case Unit.MONTH:
-                rest = f"-{month:02}"
-            case Unit.SEASON:
-                year += month == 12
-                rest = f"-{_SEASONS[month % 12 // 3]}"
-            case Unit.QUARTER:
-                rest = f"-Q{(month + 2) // 3}"
-            case Unit.HALF:
-                rest = f"-H{(month + 5) // 6}"
-            case _:
-                rest = ""
-        year -= years_ahead
-        if year > date.max.year:
-            raise ValueError("off the calendar")
-        digits = _YEAR_DIGITS.get(self.unit, 4)
-        if year > 0:
-            return f"{year:04}"[:digits] + rest
-        # TimeML has no weeks, seasons or quarters BC.
-        return "BC" + f"{1 - year:04}"[:digits] + (rest if rest[1:2].isdigit() else "")
+
+@lru_cache(maxsize=4096)
+def _days_of(point: Point) -> Period:
+    period = period_of(_label(point, 0))
+    if period is None:
+        raise ValueError("off the calendar")
+    return period
+
+
+@lru_cache(maxsize=4096)
+def _label(point: Point, years_ahead: int) -> str:
+    year, month = point.day.year, point.day.month
+    match point.unit:
+        case Unit.DAY:
+            rest = f"-{month:02}-{point.day.day:02}"
+        case Unit.WEEK | Unit.WEEKEND:
+            year, week, _ = point.day.isocalendar()
+            rest = f"-W{week:02}" + ("-WE" if point.unit is Unit.WEEKEND else "")
+        case Unit.MONTH:
+            rest = f"-{month:02}"
+        case Unit.SEASON:
+            year += month == 12
+            rest = f"-{_SEASONS[month % 12 // 3]}"
+        case Unit.QUARTER:
+            rest = f"-Q{(month + 2) // 3}"
+        case Unit.HALF:
+            rest = f"-H{(month + 5) // 6}"
+        case _:
+            rest = ""
+    year -= years_ahead
+    if year > date.max.year:
+        raise ValueError("off the calendar")
+    digits = _YEAR_DIGITS.get(point.unit, 4)
+    if year > 0:
+        return f"{year:04}"[:digits] + rest
+    # TimeML has no weeks, seasons or quarters BC.
+    return "BC" + f"{1 - year:04}"[:digits] + (rest if rest[1:2].isdigit() else "")

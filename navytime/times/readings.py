@@ -21,7 +21,7 @@ class Basis(Enum):
     OPEN = auto()  # "March": the tense and the kind of text decide
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cycle:
     """Something that comes once a week, month or year; `pick` finds it in a given one."""
 
@@ -33,7 +33,7 @@ class Cycle:
 _SAMPLE_DAYS = (date(2000, 1, 15), date(2004, 3, 15), date(2016, 10, 15))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Date:
     """A DATE, or with a `clock` a TIME. `find` raises ValueError if it cannot be placed."""
 

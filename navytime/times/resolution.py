@@ -1,37 +1,30 @@
 """From a document's readings to its TIMEX3s, following the story from start to end."""
 
 import re
-from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import groupby
+from itertools import count, groupby, pairwise
 from typing import NamedTuple
 
 from navytime.core.document import Time
 from navytime.core.periods import Period, months, period_of
-from navytime.times import operators as op
 from navytime.times.context import Context
-from navytime.times.days import past_midnight
+from navytime.times.covering import days_ended, days_of_duration, days_of_now, days_on_side
+from navytime.times.days import day_beside, lends_day, past_midnight
 from navytime.times.english.clocks import zone_in
 from navytime.times.english.numeric import NUMERIC_DATE
 from navytime.times.english.relative import TODAY
 from navytime.times.lookalikes import dates_nothing, is_named_event
-from navytime.times.mentions import Mention, word_set
+from navytime.times.mentions import Mention
 from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
 from navytime.times.readings import PRESENT, Date, Duration, Reading, Recurrence, Vague
-from navytime.times.roles import Role
 from navytime.times.sharing import share
 from navytime.times.story import Story, Told
-from navytime.times.survey import survey
-from navytime.times.telling import tell
-from navytime.times.tense import speaks_in_present
+from navytime.times.survey import survey, upcoming
+from navytime.times.telling import tell, tell_unplaced
 
 _NUMERIC_DATE = re.compile(rf"(?<![\d./-]){NUMERIC_DATE}")
-_IN_THE = (("in", "the"), ("for", "the"), ("during", "the"), ("over", "the"))
-_NEAR_WORDS = 6
-_COMPARING = word_set("from against than compared")
-_ENDED = re.compile(r"(?:period )?(?:that |which )?(?:ended|ending|to end)(?: on| in)?|to")
 _TIME_OF_DAY = re.compile(r"T\d\d:")
 _ROUGHLY = ("around", "about", "circa", "c.", "ca.")
 
@@ -44,7 +37,12 @@ class Found(NamedTuple):
     rule: str
     # The whole range, if it is one end of one: both ends must see the same tense.
     phrase: Mention
-    upcoming: Told | None = None
+
+
+class _Pending(NamedTuple):
+    mention: Mention
+    reading: Reading
+    context: Context
 
 
 class _Placed(NamedTuple):
@@ -66,15 +64,14 @@ class Resolver:
         creation = Point(Unit.DAY, dct) if dct else None
         story = Story(creation, self.fiscal, self._is_day_first(found))
         readings = share([each.mention for each in found], [each.reading for each in found])
-        upcoming = survey(story, [each.phrase for each in found], readings)
-        ahead = zip(found, readings, upcoming, strict=True)
-        found = [each._replace(reading=reading, upcoming=told) for each, reading, told in ahead]
-        sentences = groupby(found, key=lambda each: each.mention.sentence)
-        placed = [each for _, group in sentences for each in self._sentence(list(group), story)]
-        return tuple(
-            _time(f"t{number}", *pair)
-            for number, pair in enumerate(zip(found, placed, strict=True), 1)
+        ahead = upcoming(survey(story, [each.phrase for each in found], readings))
+        pending = (
+            _Pending(each.mention, reading, Context(story, each.phrase, point))
+            for each, reading, point in zip(found, readings, ahead, strict=True)
         )
+        sentences = groupby(pending, key=lambda each: each.mention.sentence)
+        placed = [each for _, group in sentences for each in self._sentence(list(group))]
+        return tuple(map(_time, count(1), found, readings, placed))
 
     def _is_day_first(self, found: Sequence[Found]) -> bool:
         """The order of the document's unambiguous numeric dates, or else the setting."""
@@ -82,28 +79,27 @@ class Resolver:
         votes = sum((int(each["first"]) > 12) - (int(each["second"]) > 12) for each in dates)
         return votes > 0 if votes else self.day_first
 
-    def _sentence(self, found: list[Found], story: Story) -> list[_Placed]:
+    def _sentence(self, pending: list[_Pending]) -> list[_Placed]:
         """Clock times come last, as in "at 8 p.m. on Friday" they need a day that follows."""
-        clocks = [index for index, each in enumerate(found) if _borrows_day(each.reading)]
-        placed = {
-            index: self._place(each.reading, Context(story, each.phrase, each.upcoming))
-            for index, each in enumerate(found)
-            if not _borrows_day(each.reading)
-        }
-        days = [i for i, each in placed.items() if _lends_day(each.told)]
-        for index in clocks:
-            mention, reading, _, phrase, _ = found[index]
-            place = bisect(days, index)
-            beside = days[max(place - 1, 0) : place + 1]
-            nearest = min(beside, key=lambda day: _gap(mention, found[day].mention), default=None)
-            day = None if nearest is None else placed[nearest].told
-            day = day if day and _is_day_of(day, mention) else None
-            placed[index] = self._place(reading, Context(story, phrase, named_day=day))
-        for index in range(1, len(found)):
-            if days_ended := _period_ended(found[index - 1], found[index], placed[index].period):
-                for member in (index - 1, index):
-                    placed[member] = placed[member]._replace(period=days_ended, approximate=False)
-        return [placed[index] for index in range(len(found))]
+        if len(pending) == 1:
+            return [self._place(pending[0].reading, pending[0].context)]
+        dates = [
+            None if _borrows_day(reading) else self._place(reading, context)
+            for _, reading, context in pending
+        ]
+        days = [each.told for each in dates if each and each.told and lends_day(each.told)]
+        placed: list[_Placed] = []
+        for (mention, reading, context), dated in zip(pending, dates, strict=True):
+            if dated is None:
+                context.named_day = day_beside(mention, days)
+            placed.append(dated or self._place(reading, context))
+        for index, (length, end) in enumerate(pairwise(pending)):
+            last = placed[index + 1].period
+            if last and (period := days_ended(length.reading, length.mention, end.mention, last)):
+                placed[index : index + 2] = (
+                    _Placed(each.value, period) for each in placed[index : index + 2]
+                )
+        return placed
 
     def _place(self, reading: Reading, context: Context) -> _Placed:
         if reading is TODAY and _means_nowadays(context):
@@ -117,30 +113,32 @@ class Resolver:
                 try:
                     return self._place_date(reading, context)
                 except OFF_THE_CALENDAR:
-                    tell(reading, None, context)
+                    tell_unplaced(reading, context)
                     return _Placed(reading.unplaced_value)
             case Duration():
-                return _Placed(reading.value, _anchored_days(reading, context))
+                return _Placed(reading.value, days_of_duration(reading, context))
             case _:
-                return _Placed(reading.value, _now(context) if reading == PRESENT else None)
+                return _Placed(reading.value, days_of_now(context) if reading == PRESENT else None)
 
     def _place_date(self, reading: Date, context: Context) -> _Placed:
         fiscal = self._is_fiscal(reading, context)
         point = reading.find(self._in_fiscal_calendar(context) if fiscal else context)
         if reading.clock:
-            point = replace(point, clock=reading.clock)
+            point = point.at(reading.clock)
             point = past_midnight(point, context) if reading.borrows_day else point
         value = point.value
         if dates_nothing(reading, context.mention):
             return _Placed(value)
         if reading.stretch:
-            return _Placed(value, _anchored_days(reading.stretch, context))
+            return _Placed(value, days_of_duration(reading.stretch, context))
         period = period_of(value, reading.mod)
         told = tell(reading, point, context)
         if period and fiscal:
             approximate = self.fiscal_year_start is None
             return _Placed(value, self._in_real_calendar(period), approximate, told)
-        return _Placed(value, period and _clipped(period, reading.side, context), False, told)
+        if period and reading.side:
+            period = days_on_side(period, reading.side, context)
+        return _Placed(value, period, False, told)
 
     def _is_fiscal(self, reading: Date, context: Context) -> bool:
         """Whether it says so, or is a quarter of a company that we know to keep a fiscal year."""
@@ -163,51 +161,12 @@ class Resolver:
 
     def _in_real_calendar(self, period: Period) -> Period:
         first, last = period
-        count = (last.year - first.year) * 12 + last.month - first.month + 1
-        return months(first.year, first.month - self._fiscal_lead, count)
+        length = (last.year - first.year) * 12 + last.month - first.month + 1
+        return months(first.year, first.month - self._fiscal_lead, length)
 
 
 def _borrows_day(reading: Reading) -> bool:
     return isinstance(reading, Date) and reading.borrows_day
-
-
-def _lends_day(told: Told | None) -> bool:
-    """Not the "Sunday" of "20:00 EST (0000 UTC Sunday)"."""
-    if not (told and told.point and told.point.unit is Unit.DAY):
-        return False
-    return not (told.point.clock and told.mention.is_bracketed)
-
-
-def _is_day_of(day: Told, clock: Mention) -> bool:
-    """Not a day in another clause, nor one that a figure is compared with."""
-    between = clock.page.words[clock.last + 1 : day.mention.first]
-    is_far = len(between) > _NEAR_WORDS and day.mention.first > clock.last
-    return not (is_far and (day.role is Role.BACKGROUND or not _COMPARING.isdisjoint(between)))
-
-
-def _gap(one: Mention, other: Mention) -> int:
-    return max(one.first - other.last, other.first - one.last)
-
-
-def _period_ended(length: Found, end: Found, last: Period | None) -> Period | None:
-    """The days of "the year ended June 30, 2022". Neither part of it is a single day."""
-    between = length.mention.page.words[length.mention.last + 1 : end.mention.first]
-    if not (last and 0 < len(between) <= 3 and _ENDED.fullmatch(" ".join(between))):
-        return None
-    if between == ["to"] and (length.mention.before(), length.mention.words[0]) not in _IN_THE:
-        return None
-    # "The year ended on June 30" can also be a sentence.
-    if not length.mention.before() and not end.mention.after().isalpha():
-        return None
-    reading = length.reading
-    if isinstance(reading, Date):
-        reading = Duration.of(1, reading.unit)
-    if not isinstance(reading, Duration) or reading.vague:
-        return None
-    try:
-        return Period(op.moved(Point(Unit.DAY, last.last).shift(1), reading, -1).day, last.last)
-    except OFF_THE_CALENDAR:
-        return None
 
 
 def _means_nowadays(context: Context) -> bool:
@@ -215,46 +174,6 @@ def _means_nowadays(context: Context) -> bool:
     promised = "will" in context.mention.sentence_words
     is_dated = context.story.creation is not None and not context.is_reported
     return context.story.is_history and is_dated and not promised and context.lean.ahead
-
-
-def _now(context: Context) -> Period | None:
-    """The day of a "now" or "currently", if it has one."""
-    mention, story = context.mention, context.story
-    # "Present-day Iraq" and "the now-defunct club" describe a thing, and date no happening.
-    if mention.text_after(1) == "-" or "-" in mention.text or mention.before() == "(":
-        return None
-    # The "now" of "he was now a captain" is the story's.
-    is_told = story.is_history and story.told and not context.is_reported
-    if is_told and not speaks_in_present(mention):
-        return None
-    try:
-        return context.present().period
-    except OFF_THE_CALENDAR:
-        return None
-
-
-def _clipped(period: Period, side: int, context: Context) -> Period:
-    """End "earlier this year" on the day of writing, and start "later this year" there."""
-    creation = context.story.creation
-    if not (side and creation and period.first <= creation.day <= period.last):
-        return period
-    return Period(period.first, creation.day) if side < 0 else Period(creation.day, period.last)
-
-
-def _anchored_days(duration: Duration, context: Context) -> Period | None:
-    """The days of "the past three weeks" and "the next two years"."""
-    if not duration.side or duration.vague or context.mention.after() == "of":
-        return None
-    try:
-        in_story = duration.side > 0 and context.follows_story(Unit.YEAR)
-        origin = context.reference(Unit.YEAR) if in_story else context.present()
-        # Some hours back from an unknown hour may reach into the day before.
-        edge = replace(origin, clock="00:00" if duration.side < 0 else "23:59")
-        far = op.moved(edge, duration, duration.side)
-        first, last = sorted((origin, far), key=lambda point: point.day)
-        return None if far.years_ahead else Period(first.period.first, last.period.last)
-    except OFF_THE_CALENDAR:
-        return None
 
 
 def _type_of(reading: Reading, value: str) -> str:
@@ -271,12 +190,12 @@ def _mod_of(reading: Reading, mention: Mention) -> str | None:
     return reading.mod or ("APPROX" if mention.before() in _ROUGHLY else None)
 
 
-def _time(name: str, found: Found, placed: _Placed) -> Time:
-    mention, reading, rule, *_ = found
+def _time(number: int, found: Found, reading: Reading, placed: _Placed) -> Time:
+    mention, _, rule, _ = found
     first, last = placed.period or (None, None)
     repeats = reading if isinstance(reading, Recurrence) else None
     return Time(
-        name,
+        f"t{number}",
         mention.start,
         mention.end,
         mention.text,

@@ -1,7 +1,7 @@
 """What resolving one document has to remember: its kind, its dates, and the times told so far."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
@@ -24,11 +24,11 @@ _TWO_YEARS = re.compile(r"(\d{4})[-–/](?:\d\d)?(\d\d)\b")
 
 
 class Told(NamedTuple):
-    """A date that the text has given. It has no point if the calendar cannot place it."""
+    """A date that the text has given."""
 
     mention: Mention
     role: Role
-    point: Point | None
+    point: Point
     # Whether a main clause left the story's time for this one, and the story will come back.
     digresses: bool = False
 
@@ -64,7 +64,7 @@ class Story:
     clock: Clock = field(default_factory=lambda: Clock(None, is_news=False))
     old_dates: int = 0
     # The dates that it gives in full, wherever they stand.
-    stated: Sequence[Told] = ()
+    stated: list[Told] = field(default_factory=list)
     # Whether it names the day of writing, outside quotations.
     names_today: bool = False
     # Its weekdays that have no date, by number.
@@ -75,23 +75,28 @@ class Story:
     # Of the days that the news is about, the first to be told and the last in time.
     lead: Told | None = None
     last_news_day: Told | None = None
+    # The offset of the last main date that could not be placed, or -1.
+    lost_at: int = -1
     # A year on a line of its own, while the story stays in it.
     year_heading: Point | None = None
     # The quarter that an earnings report is about, once it has named it.
     quarter: Point | None = None
 
     def tell(self, told: Told) -> None:
-        period = told.point.period if told.point else None
-        self.clock.tell(Scene(len(self.told), told.mention, told.role, period))
+        mention, role, point, _ = told
+        period = point.period
+        self.clock.tell(Scene(len(self.told), mention, role, period))
         self.told.append(told)
-        if told.point and told.role >= Role.MAIN:
-            if told.point.unit is Unit.YEAR and told.mention.sentence_words == told.mention.words:
-                self.year_heading = told.point
-            elif self.year_heading and told.point.year != self.year_heading.year:
-                self.year_heading = None
-        if period and period.days == 1 and told.role > Role.ASIDE and self.clock.is_recent(period):
-            last = self.last_news_day
-            if not (last and last.point and last.point.day > period.first):
+        if role >= Role.MAIN and self.year_heading and point.year != self.year_heading.year:
+            self.year_heading = None
+        if (
+            role is Role.HEADING
+            and point.unit is Unit.YEAR
+            and mention.sentence_words == mention.words
+        ):
+            self.year_heading = point
+        if role > Role.ASIDE and point.unit is Unit.DAY and self.clock.is_recent(period):
+            if not self.last_news_day or self.last_news_day.point.day <= point.day:
                 self.last_news_day = told
             if not self.lead and not told.dates_speech:
                 self.lead = told
@@ -111,11 +116,15 @@ class Story:
 
     def recalled(self) -> Iterator[Told]:
         """The last dates told, the latest first."""
-        return reversed(self.told[-_MEMORY:])
+        latest = reversed(self.told[-_MEMORY:])
+        if self.creation or self.lost_at < 0:
+            return latest
+        # The story has gone on to "last week", and nothing says how far that is.
+        return (told for told in latest if told.mention.start > self.lost_at)
 
     @property
     def latest(self) -> Point | None:
-        return next((told.point for told in self.recalled() if told.point), None)
+        return self.told[-1].point if self.told else None
 
     def scene_at(self, mention: Mention) -> Told | None:
         scene = self.clock.scene_in(mention.paragraph)
@@ -133,7 +142,7 @@ class Story:
     @cached_property
     def _stated_days(self) -> dict[tuple[int, int], Point]:
         points = (told.point for told in self.stated)
-        days = (point for point in points if point and point.unit is Unit.DAY and point.year > 0)
+        days = (point for point in points if point.unit is Unit.DAY and point.year > 0)
         return {(point.day.month, point.day.day): point for point in days}
 
     @cached_property
@@ -143,4 +152,4 @@ class Story:
             return None
         opening = (told for told in self.stated[:_FEW_DATES] if not told.mention.is_bracketed)
         points = (told.point for told in opening if "born" not in told.mention.sentence_words)
-        return next((point for point in points if point and point.unit is Unit.DAY), None)
+        return next((point for point in points if point.unit is Unit.DAY), None)

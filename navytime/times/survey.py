@@ -13,7 +13,7 @@ from navytime.times.story import Story, Told
 from navytime.times.tense import Lean
 
 # A full date this near the day of writing is a sign of news.
-_RECENT_DAYS = 90
+_RECENT_YEARS = 1 / 4
 _TODAY = word_set("today tonight")
 # Any week will do to learn which weekday a reading names.
 _SOME_WEEK = Point.of_year(2000, Unit.WEEK)
@@ -21,41 +21,43 @@ _SOME_WEEK = Point.of_year(2000, Unit.WEEK)
 
 def survey(
     story: Story, mentions: Sequence[Mention], readings: Sequence[Reading]
-) -> list[Told | None]:
-    """Fill in what holds through `story`. Returns, for each mention, the next stated date."""
-    stated = [_stated(*pair, story) for pair in zip(mentions, readings, strict=True)]
-    story.stated = [told for told in stated if told]
-    points = [told.point for told in story.stated if told.point]
-    dates = [pair for pair in zip(mentions, readings, strict=True) if isinstance(pair[1], Date)]
+) -> list[Point | None]:
+    """Fill in what holds through `story`. Returns each mention's point, if it needs no other."""
+    points: list[Point | None] = []
     signs: list[bool] = []
-    for mention, reading in dates:
-        assert isinstance(reading, Date)
-        signs.append(_speaks_of_present(mention, reading, is_first=not signs))
-        if signs[-1] and reading.unit is Unit.DAY:
-            _note_day(mention, reading, story)
-    creation = story.creation
-    ages = [-point.days_from(creation) for point in points] if creation else []
-    story.old_dates = sum(age > YEAR_DAYS for age in ages) if creation else len(points)
-    story.names_today |= 0 in (
-        age for age, point in zip(ages, points, strict=False) if point.unit is Unit.DAY
-    )
-    signs += [abs(age) < _RECENT_DAYS for age in ages]
-    news = is_news(signs, story.old_dates)
-    story.clock = Clock(creation.day if creation else None, news)
-    upcoming: list[Told | None] = [None] * len(stated)
+    for mention, reading in zip(mentions, readings, strict=True):
+        points.append(point := _stated_point(mention, reading, story))
+        if point:
+            story.stated.append(Told(mention, Role.MAIN, point))
+            story.names_today |= point == story.creation
+        if isinstance(reading, Date):
+            signs.append(_speaks_of_present(mention, reading, is_first=not signs))
+            if signs[-1] and reading.unit is Unit.DAY:
+                _note_day(mention, reading, story)
+    ages = [story.years_since(told.point) for told in story.stated]
+    story.old_dates = sum(age > 1 for age in ages)
+    signs += [abs(age) < _RECENT_YEARS for age in ages]
+    creation = story.creation.day if story.creation else None
+    story.clock = Clock(creation, is_news(signs, story.old_dates))
+    return points
+
+
+def upcoming(stated: Sequence[Point | None]) -> list[Point | None]:
+    """For each expression, the next stated point after it."""
+    following: list[Point | None] = [None] * len(stated)
     for index in reversed(range(len(stated) - 1)):
-        upcoming[index] = stated[index + 1] or upcoming[index + 1]
-    return upcoming
+        following[index] = stated[index + 1] or following[index + 1]
+    return following
 
 
-def _stated(mention: Mention, reading: Reading, story: Story) -> Told | None:
-    """A date that needs no reference and is no longer than a year."""
+def _stated_point(mention: Mention, reading: Reading, story: Story) -> Point | None:
+    """Where a date lies, if it needs no reference and is no longer than a year."""
     if not isinstance(reading, Date) or reading.basis is not Basis.STATED:
         return None
     try:
         point = reading.find(Context(story, mention))
         # Asking for its days also weeds out a point that is off the calendar.
-        return Told(mention, Role.MAIN, point) if point.period.days <= YEAR_DAYS + 1 else None
+        return point if point.period.days <= YEAR_DAYS + 1 else None
     except OFF_THE_CALENDAR:
         return None
 
@@ -69,12 +71,11 @@ def _speaks_of_present(mention: Mention, reading: Date, *, is_first: bool) -> bo
 
 
 def _note_day(mention: Mention, reading: Date, story: Story) -> None:
-    creation = story.creation
     if reading.cycle and reading.open_cycle is Unit.WEEK:
         number = closest(reading.cycle, _SOME_WEEK, Lean.NONE).day.isoweekday()
         story.bare_weekdays.setdefault(number, []).append(mention)
-        story.names_today |= creation is not None and number == creation.day.isoweekday()
+        is_today = story.creation is not None and number == story.creation.day.isoweekday()
     else:
-        story.names_today |= not _TODAY.isdisjoint(mention.words) or (
-            mention.words[0] == "this" and reading.clock is not None
-        )
+        is_part_of_today = mention.words[0] == "this" and reading.clock is not None
+        is_today = is_part_of_today or not _TODAY.isdisjoint(mention.words)
+    story.names_today |= is_today

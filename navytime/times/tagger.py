@@ -8,7 +8,7 @@ from navytime.core.document import Document
 from navytime.core.errors import UsageError, check_choice
 from navytime.core.stage import Request, Stage
 from navytime.times.english import RULES
-from navytime.times.grammar import Candidate, Check, Grammar, Span
+from navytime.times.grammar import Check, Grammar, Span
 from navytime.times.mentions import Mention, Page
 from navytime.times.resolution import Found, Resolver
 from navytime.times.rules import Rule
@@ -68,18 +68,19 @@ class TimeTagger(Stage):
 def _find(grammar: Grammar, document: Document) -> Iterator[Found]:
     """The leftmost, longest candidates that pass their checks."""
     page = Page(document)
-
-    def mention(offset: int, extent: Candidate | Check | Span) -> Mention:
-        return Mention.at(page, offset + extent.start, offset + extent.end)
-
     for offset, candidates in grammar.scan(page):
         reached = 0
-        for candidate in candidates:
-            if candidate.start < reached:
+        for start, end, rule, spans, checks in candidates:
+            if offset + start < reached:
                 continue
-            if not all(check.condition(mention(offset, check)) for check in candidate.checks):
-                continue
-            if stands_alone(whole := mention(offset, candidate)):
-                reached = candidate.end
-                for span in candidate.spans:
-                    yield Found(mention(offset, span), span.reading, candidate.rule.name, whole)
+            whole = Mention.at(page, offset + start, offset + end)
+            passes = (check.condition(_part(whole, offset, check)) for check in checks)
+            if all(passes) and stands_alone(whole):
+                reached = whole.end
+                for span in spans:
+                    yield Found(_part(whole, offset, span), span.reading, rule.name, whole)
+
+
+def _part(whole: Mention, offset: int, extent: Check | Span) -> Mention:
+    start, end = offset + extent.start, offset + extent.end
+    return whole if (start, end) == (whole.start, whole.end) else Mention.at(whole.page, start, end)

@@ -15,23 +15,26 @@ _FORETELLING = word_set("would will eventually")
 _WEEKDAY_STEMS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
-def tell(reading: Date, point: Point | None, context: Context) -> Told | None:
-    """Make `point` a reference for what follows. None is a date that could not be placed."""
+def tell(reading: Date, point: Point, context: Context) -> Told | None:
+    """Make `point` a reference for what follows, unless it is a comparison or a whole age."""
     story = context.story
-    if (reading.compares and context.reads_fiscally) or reading.unit > Unit.YEAR:
+    if (reading.compares and context.reads_fiscally) or point.unit > Unit.YEAR:
         return None
-    if point is None and (
-        reading.borrows_day or (reading.unit > Unit.DAY and reading.basis is not Basis.CREATION)
-    ):
-        return None
-    if point and point.unit is Unit.QUARTER and _is_being_reported(reading, point, context):
+    if point.unit is Unit.QUARTER and _is_being_reported(reading, point, context):
         story.quarter = point
-    if point and point.unit is Unit.DAY and reading.open_cycle is not Unit.WEEK:
+    if point.unit is Unit.DAY and reading.open_cycle is not Unit.WEEK:
         _note_weekday(point, context)
     role = _weight(reading, point, context)
-    told = Told(context.mention, role, point, digresses=role < context.role)
+    told = Told(context.mention, role, point, role < context.role)
     story.tell(told)
     return told
+
+
+def tell_unplaced(reading: Date, context: Context) -> None:
+    """After a "Monday" that cannot be placed, neither can "the next day"."""
+    is_day = reading.unit is Unit.DAY and not reading.borrows_day
+    if (is_day or reading.basis is Basis.CREATION) and context.role >= Role.MAIN:
+        context.story.lost_at = context.mention.start
 
 
 def _note_weekday(day: Point, context: Context) -> None:
@@ -43,42 +46,37 @@ def _note_weekday(day: Point, context: Context) -> None:
             story.dated_weekdays[number] = day.to(Unit.DAY)
 
 
-def _weight(reading: Date, point: Point | None, context: Context) -> Role:
+def _weight(reading: Date, point: Point, context: Context) -> Role:
     """Its role by the syntax, corrected by how the date fits among the others."""
     role, story = context.role, context.story
-    if role in (Role.ASIDE, Role.HEADING) or not point:
+    if role in (Role.ASIDE, Role.HEADING):
         return role
     # Minutes stay at their meeting when they fix the next.
     if context.is_reported and context.lean.ahead:
         return Role.BACKGROUND
-    if not story.is_history:
-        return Role.MAIN if role is Role.BACKGROUND and _goes_on(point, context) else role
     # A history passes over the "today" of its writer.
-    if reading.basis is Basis.CREATION and not reading.counted and story.told:
+    if story.is_history and reading.basis is Basis.CREATION and not reading.counted and story.told:
         return Role.ASIDE
-    scene = context.scene and context.scene.point
-    if not scene:
-        return role
     if role is Role.BACKGROUND:
         return Role.MAIN if _goes_on(point, context) else role
+    scene = context.scene if story.is_history else None
+    if scene is None:
+        return role
+    days = point.days_from(scene.point)
     # A winter lies in two years, and a year adds nothing to a day of it in the same sentence.
-    is_beside = context.scene and context.scene.mention.sentence == context.mention.sentence
-    if point.value.endswith("WI") or (
-        is_beside and point.unit > scene.unit and not point.days_from(scene)
-    ):
-        return Role.BACKGROUND
-    looks_back = reading.basis is Basis.STORY and point.days_from(scene) < 0
-    is_opening = not context.mention.before(3)
-    digresses = not is_opening and _is_digression(point, scene, context)
-    return Role.BACKGROUND if looks_back or digresses else role
+    blurs = point.unit > scene.point.unit and not days and context.is_beside(scene)
+    is_winter = point.unit is Unit.SEASON and point.value.endswith("WI")
+    looks_back = reading.basis is Basis.STORY and days < 0
+    digresses = _is_digression(point, scene.point, context) and context.mention.before(3)
+    return Role.BACKGROUND if blurs or is_winter or looks_back or digresses else role
 
 
 def _goes_on(point: Point, context: Context) -> bool:
     """Whether a date in a lesser clause is the next step of its paragraph's story."""
     scene, mention = context.scene, context.mention
-    if not (scene and scene.point) or context.story.clock.is_recent(scene.point.period):
+    if not scene or context.story.clock.is_recent(scene.point.period):
         return False
-    is_near = context.story.is_history or scene.mention.paragraph == mention.paragraph
+    is_near = context.story.is_history or context.is_near(scene)
     if not is_near or not 0 <= point.days_from(scene.point) <= _LONGEST_STEP_DAYS:
         return False
     foretells = not _FORETELLING.isdisjoint(mention.sentence_words)
@@ -87,7 +85,7 @@ def _goes_on(point: Point, context: Context) -> bool:
 
 def _is_digression(point: Point, scene: Point, context: Context) -> bool:
     """Whether the story leaves for `point` only to come back to where it was."""
-    following = context.upcoming and context.upcoming.point
+    following = context.upcoming
     if not following or 0 <= point.days_from(scene) <= _SHORT_STEP_DAYS:
         return False
     return abs(following.days_from(scene)) < abs(following.days_from(point))

@@ -336,7 +336,7 @@ def weekday_and_date(weekday: int, date: Date) -> Date | None:
 
     def find(context: Context) -> Point:
         guess = date.find(context)
-        others = occurrences(date.cycle, guess) if date.cycle and date.open_cycle else []
+        others = occurrences(date.cycle, guess) if date.cycle and date.open_cycle else ()
         return next((point for point in others if point.day.isoweekday() == weekday), guess)
 
     return replace(date, find=find)

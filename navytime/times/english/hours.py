@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from navytime.times import operators as op
 from navytime.times.english.clocks import Dial, hour_in, is_dial, time_of_day
@@ -57,6 +58,7 @@ def _settled(dial: Dial, mention: Mention) -> Dial:
     return dial._replace(hour=dial.hour + 12 * later)
 
 
+@lru_cache(maxsize=1024)
 def _in_either_half(day: Date | None, dial: Dial, start: Dial | None = None) -> Date | None:
     """`dial` on `day`. The end of a range is the first such time after its `start`."""
 

@@ -95,7 +95,7 @@ def _is_in_a_run(mention: Mention) -> bool:
 def _day_of_run(context: Context) -> Point:
     """As in "the strike entered its fifth day on Wednesday"."""
     mention = context.mention
-    if context.named_day and context.named_day.point and mention.after() != "after":
+    if context.named_day and mention.after() != "after":
         return context.named_day.point
     # "It is the second day of the trial."
     if mention.before() in ("is", "'s") and not context.story.is_history:
