@@ -43,11 +43,7 @@ def story_clock(document: Document) -> StoryClock:
     if not len(document.parse):
         return StoryClock([], [], [], False)
     page = Page(document)
-    spans = (document.parse.tokens_of(time.start, time.end) for time in document.times)
-    mentions = [
-        Mention(page, time.start, time.end, tokens[0], tokens[-1])
-        for time, tokens in zip(document.times, spans, strict=True)
-    ]
+    mentions = [Mention.at(page, time.start, time.end) for time in document.times]
     roles = list(map(role_of, mentions))
     dated = [
         (index, period)
@@ -59,8 +55,7 @@ def story_clock(document: Document) -> StoryClock:
     signs = (-YEAR_DAYS <= age <= 2 * NEWS_DAYS for age in ages)
     clock = Clock(document.dct, is_news(signs, sum(age > YEAR_DAYS for age in ages)))
     scenes, headings, waiting = [], [], dated[::-1]
-    for sentence in range(page.sentences[-1] + 1):
-        paragraph = page.paragraph_at(page.starts[page.tokens_in(sentence).start])
+    for sentence, paragraph in enumerate(page.paragraphs):
         scene = clock.scene_in(paragraph)
         scenes.append(scene.number if scene else -1)
         while waiting and mentions[waiting[-1][0]].sentence == sentence:

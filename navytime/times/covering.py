@@ -19,11 +19,16 @@ def days_of_now(context: Context) -> Period | None:
     """The day of a "now" or "currently", if it has one."""
     mention, story = context.mention, context.story
     # "Present-day Iraq" and "the now-defunct club" describe a thing, and date no happening.
-    if mention.text_after(1) == "-" or "-" in mention.text or mention.before() == "(":
+    if (
+        mention.text_after(1) == "-"
+        or "-" in mention.text
+        or mention.before() == "("
+        or mention.after() == "'s"
+    ):
         return None
     # The "now" of "he was now a captain" is the story's.
     is_told = story.is_history and story.told and not context.is_reported
-    if is_told and not speaks_in_present(mention):
+    if is_told and (mention.is_quoted or not speaks_in_present(mention)):
         return None
     try:
         return context.present().period

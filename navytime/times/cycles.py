@@ -19,8 +19,10 @@ _NEW_YEAR_COST = 2.5
 # What else speaks against an occurrence, in days of distance.
 _YEAR_ONLY_COST = 60
 _STALE_COST = 120
+_BIRTH_COST = 500
 _UPCOMING_COST = 200
 _SUBJECT_COST = 100
+_STATED_COST = 20
 
 _GRACE_DAYS = 2
 _LATELY_DAYS = 30
@@ -139,8 +141,10 @@ def _years(cycle: Cycle, context: Context) -> Iterator[tuple[float, Point]]:
     story, scene, ahead = context.story, context.scene, context.upcoming
     is_stale = scene is not None and context.is_stale(scene)
     if scene:
+        # A life's next section is seldom in the year of its birth.
+        is_birth = is_stale and "born" in scene.mention.sentence_words
         for cost, point in _near_scene(cycle, scene, context):
-            yield cost + _STALE_COST * is_stale, point
+            yield cost + _STALE_COST * is_stale + _BIRTH_COST * is_birth, point
     if ahead:
         point = cycle.pick(ahead) if ahead.unit is Unit.YEAR else closest(cycle, ahead, Lean.PAST)
         yield _UPCOMING_COST + abs(point.days_from(ahead)), point
@@ -148,12 +152,12 @@ def _years(cycle: Cycle, context: Context) -> Iterator[tuple[float, Point]]:
     if is_adrift and story.is_history and story.subject:
         point = closest(cycle, story.subject, Lean.NONE)
         if (days := abs(point.days_from(story.subject))) <= _LATELY_DAYS:
-            yield 0 if point == story.subject else _SUBJECT_COST + days, point
+            yield _SUBJECT_COST + days, point
     # "The 10 March raid" is one that the text dates in full elsewhere.
-    if names_happening(context.mention) and (
-        stated := story.stated_day(closest(cycle, _LEAP_YEAR, Lean.NONE))
-    ):
-        yield 0, stated
+    if story.subject or names_happening(context.mention):
+        stated = story.stated_day(closest(cycle, _LEAP_YEAR, Lean.NONE))
+        if stated:
+            yield _STATED_COST, stated
 
 
 def _near_scene(cycle: Cycle, scene: Told, context: Context) -> list[tuple[float, Point]]:

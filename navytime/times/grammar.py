@@ -1,10 +1,9 @@
 """A bottom-up chart parser for the rules, run only on stretches of words that they know."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from navytime.core.errors import UsageError
@@ -17,10 +16,12 @@ from navytime.times.traps import HOUR_CUES
 # The categories of whole expressions. Of two that cover the same words, the earlier is tried first.
 # A "lone" date is too doubtful to build on: only a whole expression has its condition checked.
 EXPRESSIONS = ("lone", "date", "range", "set", "vague", "duration")
+_RANKS = {f"{{{category}}}": rank for rank, category in enumerate(EXPRESSIONS)}
 # In characters. It keeps the work linear, whatever repeats.
 LONGEST_PHRASE = 150
 CACHED_STRETCHES = 20_000
 CACHED_LENGTH = 200
+CACHED_ENDING = 16
 CACHED_WORDS = 100_000
 
 # No expression is made of these words and plain numbers alone, so they start no search.
@@ -34,6 +35,7 @@ _FILLERS = word_set(
     one two three four five six seven eight nine ten we
     @ till til since between not too little back ahead come extra"""
 )
+_LONGEST_CLIPPED = 3
 _PLAIN_NUMBER = re.compile(r"\d\d?|(?!\d\d\.[12]\d{3}$)[\d,]*\d(?:\.\d+|,\d{3})")
 _HOURS = word_set(
     "1 2 3 4 5 6 7 8 9 10 11 12 one two three four five six seven eight nine ten half"
@@ -55,17 +57,8 @@ class Check(NamedTuple):
     condition: Condition
 
 
-class Candidate(NamedTuple):
-    """A whole expression, if all its checks pass. A range has a span for each end."""
-
-    start: int
-    end: int
-    rule: Rule
-    spans: tuple[Span, ...]
-    checks: tuple[Check, ...]
-
-
-class Phrase(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Phrase:
     """A word, or what a rule made, over characters `start` to `end`.
 
     These count back from the end of the stretch, so all that end in "March 2021" share its phrases.
@@ -78,16 +71,18 @@ class Phrase(NamedTuple):
     following: Sequence["Phrase"]
     meaning: Any = None
     rule: Rule | None = None
-    parts: Mapping[str, "Phrase"] = MappingProxyType({})
+    # For a range: each of its ends.
+    members: tuple[Span, ...] = ()
     # The `ends_if` of its rule, and of the parts that it ends with.
     end_checks: tuple[Check, ...] = ()
 
 
-class _Column(NamedTuple):
-    """What starts at one word. The longest candidate comes first."""
+@dataclass(slots=True)
+class _Column:
+    """What starts at one word, and those that are whole expressions, the longest first."""
 
     phrases: list[Phrase]
-    candidates: list[Candidate]
+    candidates: list[Phrase]
 
 
 @dataclass(slots=True)
@@ -111,32 +106,34 @@ class _Memo(dict[str, str]):
         return result
 
 
-def _candidate(phrase: Phrase, rule: Rule) -> Candidate:
-    start, end = phrase.start, phrase.end
-    if rule.category == "range":
-        members = ((phrase.parts[name], reading) for name, reading in phrase.meaning.items())
-        spans = [Span(part.start, part.end, reading) for part, reading in members]
-        spans.sort(key=lambda span: span.start)
-    else:
-        spans = [Span(start, end, phrase.meaning)]
-    checks = (Check(start, end, rule.only_if),) if rule.only_if else ()
-    return Candidate(start, end, rule, tuple(spans), checks + phrase.end_checks)
+def _cut_at_stops(kinds: str, page: Page) -> str:
+    """No phrase goes on past a full stop, unless that may belong to "Wed." or to "5. March"."""
+    letters = list(kinds)
+    for opening in page.openings[1:-1]:
+        if page.words[opening - 1] == "." and len(page.words[opening - 2]) > _LONGEST_CLIPPED:
+            letters[opening - 1] = "u"
+    return "".join(letters)
 
 
-def _without_short_ranges(candidates: list[Candidate]) -> list[Candidate]:
+def _members(readings: dict[str, Reading], parts: dict[str, Phrase]) -> tuple[Span, ...]:
+    spans = (Span(parts[name].start, parts[name].end, each) for name, each in readings.items())
+    return tuple(sorted(spans, key=lambda span: span.start))
+
+
+def _without_short_ranges(candidates: list[Phrase]) -> list[Phrase]:
     """In "12 March 1901 - 3 June 1977", no range may stop at "3 June"."""
-    dates = (each for each in candidates if each.rule.category in ("date", "lone"))
-    reach = dict(sorted(each[:2] for each in dates))
+    dates = (each for each in candidates if each.symbol in ("{date}", "{lone}"))
+    reach = dict(sorted((each.start, each.end) for each in dates))
     return [
         each
         for each in candidates
-        if len(each.spans) == 1 or reach.get(each.spans[-1].start, each.end) <= each.end
+        if not each.members or reach.get(each.members[-1].start, each.end) <= each.end
     ]
 
 
 def _edge_symbols(rules: Sequence[Rule], edge: int) -> set[str]:
     """The words and categories that can begin (0) or end (-1) a whole expression."""
-    symbols, size = {f"{{{category}}}" for category in EXPRESSIONS}, 0
+    symbols, size = set(_RANKS), 0
     while size < len(symbols):
         size = len(symbols)
         for rule in rules:
@@ -167,7 +164,7 @@ class Grammar:
             if _FILLERS.issuperset(symbol for symbol, _ in path):
                 self._fillers.discard(path[-1][0])
         self._never_first = self._fillers - _edge_symbols((*extra, *rules), 0)
-        self._never_last = self._fillers - _edge_symbols((*extra, *rules), -1)
+        self._never_last = self._fillers - _edge_symbols((*extra, *rules), -1) | {"."}
         self._kinds = _Memo(self._kind_of)
         self._shapes_of = lru_cache(CACHED_STRETCHES)(self._match_shapes)
         self._columns: dict[str, _Column] = {}
@@ -186,22 +183,22 @@ class Grammar:
             node.complete.append((rule, produce, slots))
 
     def _kind_of(self, word: str) -> str:
+        if word.isalpha() and word not in self._fillers:
+            return "c" if word in self._vocabulary else "u"
         if word in self._fillers or _PLAIN_NUMBER.fullmatch(word):
             return "p" if word in HOUR_CUES else "h" if word in _HOURS else "k"
-        if word.isalpha():
-            return "c" if word in self._vocabulary else "u"
         pieces = [lexeme[0] for lexeme in lexemes(word)]
         known = [piece for piece in pieces if piece in self._vocabulary or piece[0].isdigit()]
         if not self._fillers.issuperset(known):
             return "c"
         return "k" if len(known) == len(pieces) else "u"
 
-    def scan(self, page: Page) -> Iterator[tuple[int, tuple[Candidate, ...]]]:
+    def scan(self, page: Page) -> Iterator[tuple[int, tuple[Phrase, ...]]]:
         """The end of each stretch that holds any candidates, and those, relative to it."""
         words = page.words
         kinds = "".join(map(self._kinds.__getitem__, words))
         kinds = kinds.replace("ph", "kc").replace("p", "k").replace("h", "k")
-        for stretch in _STRETCH.finditer(kinds):
+        for stretch in _STRETCH.finditer(_cut_at_stops(kinds, page)):
             first, last = stretch.start(), stretch.end() - 1
             # Trimming what cannot be part of a phrase lets far more stretches share a parse.
             while words[first] in self._never_first:
@@ -213,10 +210,10 @@ class Grammar:
             if found := parse(text):
                 yield page.ends[last], found
 
-    def candidates(self, text: str) -> tuple[Candidate, ...]:
+    def candidates(self, text: str) -> tuple[Phrase, ...]:
         """Every expression in `text`, overlapping or not: leftmost first, then longest."""
         found = [candidate for column in self._chart(text) for candidate in column.candidates]
-        has_range = any(len(candidate.spans) > 1 for candidate in found)
+        has_range = any(candidate.members for candidate in found)
         return tuple(_without_short_ranges(found) if has_range else found)
 
     def chart(self, text: str) -> list[list[Phrase]]:
@@ -230,7 +227,7 @@ class Grammar:
         columns, size = [_Column([], [])], len(text)
         for word in reversed(lexemes(text)):
             start, end = word.span()
-            ending = text[start:] if size - start < CACHED_LENGTH else None
+            ending = text[start:] if size - start <= CACHED_ENDING else None
             column = self._columns.get(ending) if ending else None
             if column is None:
                 first = Phrase(word[0].lower(), start - size, end - size, columns[-1].phrases)
@@ -252,12 +249,9 @@ class Grammar:
         for phrase in phrases:
             if node := self._root.next.get(phrase.symbol):
                 _extend(node, (phrase,), phrases, made)
-        candidates = [
-            _candidate(phrase, phrase.rule)
-            for phrase in phrases
-            if phrase.rule and phrase.rule.category in EXPRESSIONS
-        ]
-        candidates.sort(key=lambda each: (-each.end, EXPRESSIONS.index(each.rule.category)))
+        candidates = [phrase for phrase in phrases if phrase.symbol in _RANKS]
+        if len(candidates) > 1:
+            candidates.sort(key=lambda phrase: (-phrase.end, _RANKS[phrase.symbol]))
         return _Column(phrases, candidates)
 
     def _match_shapes(self, number: str) -> list[tuple[Rule, Any]]:
@@ -287,12 +281,14 @@ def _extend(
         if symbol == "{date}" and not isinstance(meaning, Date):
             raise UsageError(f"the rule {rule.name} must build its date with `operators`")
         made.add((symbol, last.end))
-        parts = {name: sequence[index] for index, name in slots}
+        members: tuple[Span, ...] = ()
+        if symbol == "{range}":
+            members = _members(meaning, {name: sequence[index] for index, name in slots})
         checks = last.end_checks
         if rule.ends_if:
             checks = (Check(start, last.end, rule.ends_if), *checks)
         phrases.append(
-            Phrase(symbol, start, last.end, last.following, meaning, rule, parts, checks)
+            Phrase(symbol, start, last.end, last.following, meaning, rule, members, checks)
         )
     if steps := node.next:
         for following in last.following:

@@ -1,25 +1,27 @@
 """Times that date nothing: a model year, a tax year, a named event, opening hours."""
 
+import re
+
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Unit
 from navytime.times.readings import Date
-from navytime.times.traps import DATING, OWNERS
+from navytime.times.traps import DATING
 
 # What a year names, and does not date: a return for 2021 is filed in 2022.
-_NAMED_BY_YEAR = word_set(
-    """model models vintage tax taxes taxable returns car sedan coupe truck pickup van motorcycle
-    suv"""
-)
+_NAMED_BY_YEAR = word_set("model models vintage taxes returns sedan coupe pickup suv")
 _MAKES = word_set(
     """audi bmw buick cadillac chevrolet chevy chrysler dodge ferrari fiat ford gmc honda hyundai
     jeep kia lexus mazda mercedes mitsubishi nissan oldsmobile opel peugeot pontiac porsche renault
     subaru toyota vauxhall volkswagen volvo"""
 )
 _KINDS_OF_YEAR = word_set("model tax taxable assessment plan")
-_AWARDS = word_set("award prize medal fellowship fellow scholar grammy emmy oscar report act")
-_LONGEST_NAME = 5
 _JOINERS = word_set("to - through until")
 _ONE_DAY = word_set("today tomorrow tonight this next")
+# Not "the normally busy road", nor an adverb of an earlier clause.
+_USUALLY = re.compile(
+    r"(?<!the )\b(?:usual|typical|normal|traditional|customari)ly(?: (?!but|said)\w+)*$"
+)
+_REACH = 6
 _HABITUAL = word_set("daily weekdays weekends every usually normally hours")
 
 
@@ -29,7 +31,18 @@ def dates_nothing(reading: Date, mention: Mention) -> bool:
     return reading.unit is Unit.YEAR and mention.text.isdigit() and _is_model_or_tax_year(mention)
 
 
-def is_named_event(reading: Date, mention: Mention) -> bool:
+def is_unspecific(reading: Date, mention: Mention) -> bool:
+    """Whether a month or a weekday is no particular one that the text could place."""
+    return bool(reading.open_cycle) and (_is_usual(mention) or _is_named_event(reading, mention))
+
+
+def _is_usual(mention: Mention) -> bool:
+    """As in "the rains usually come in March"."""
+    leading = mention.page.words[max(mention.around.start, mention.first - _REACH) : mention.first]
+    return bool(_USUALLY.search(" ".join(leading)))
+
+
+def _is_named_event(reading: Date, mention: Mention) -> bool:
     """As in "the February Revolution", which is of no February that the text is about."""
     if reading.open_cycle is not Unit.YEAR or reading.unit is not Unit.MONTH:
         return False
@@ -40,45 +53,25 @@ def is_named_event(reading: Date, mention: Mention) -> bool:
 
 
 def _is_model_or_tax_year(mention: Mention) -> bool:
-    if mention.before() == "year" and mention.before(2) in _KINDS_OF_YEAR:
+    before, after = mention.before(), mention.after()
+    if before == "year" and mention.before(2) in _KINDS_OF_YEAR:
         return True
-    if mention.after() in _KINDS_OF_YEAR and mention.after(2) in ("year", "years"):
+    if after in _KINDS_OF_YEAR and mention.after(2) in ("year", "years"):
         return True
-    article = mention.before(2 if mention.tag_before in ("JJ", "VBN", "NN") else 1)
-    if mention.after() in _MAKES and mention.before() not in DATING:
-        return True
-    if mention.before() == "the" and mention.after() in _NAMED_BY_YEAR:
-        return mention.after() != "tax" or mention.after(2) in ("return", "returns", "season")
-    if article not in OWNERS and article not in ("a", "an"):
+    if before in DATING:
         return False
-    length = 0
-    while length < _LONGEST_NAME and mention.tag(mention.last + length + 1).startswith(
-        ("NN", "CD")
-    ):
-        length += 1
-    last = mention.after(length)
-    if not length or (last == "tax" and length == 1) or last in _NAMED_BY_YEAR:
-        return length > 0
-    if last in ("return", "bill") and mention.after(length - 1) == "tax":
-        return True
-    # "A 1977 Porsche 911" is all name, unlike "a 1977 Senate hearing" or "his 1977 album Heroes".
-    written = [mention.written(mention.last + step) for step in range(1, length + 1)]
-    is_name = length > 1 and not any(word.islower() for word in written) and last not in _AWARDS
-    is_owned = article in OWNERS and mention.before() == article
-    return is_name and not is_owned and mention.after(length + 1) not in ("for", "on", "of")
+    # "A 1968 Cessna 172" is a make and a number.
+    is_make = mention.precedes_name and before in ("a", "an") and mention.after(2).isdigit()
+    is_return = after == "tax" and mention.after(2) in ("return", "returns", "bill", "season")
+    return is_make or is_return or after in _MAKES or after in _NAMED_BY_YEAR
 
 
 def _are_regular_hours(mention: Mention) -> bool:
     """As in "the shop is open from 9 to 5", but not "it was open from 9 to 5"."""
     if _JOINERS.isdisjoint(mention.words) and "-" not in (mention.before(), mention.after()):
         return False
-    words = mention.sentence_words
-    is_open = (
-        "open" in words
-        and mention.tag(mention.page.sentence_of(mention.first)[words.index("open")]) != "VB"
-    )
-    if not is_open and words[0] != "open" and _HABITUAL.isdisjoint(words):
-        return False
-    tokens = mention.page.sentence_of(mention.first)
-    tags = mention.page.parse.tags[tokens.start : tokens.stop]
-    return "VBD" not in tags and "MD" not in tags and _ONE_DAY.isdisjoint(words)
+    words, tags = mention.sentence_words, list(map(mention.tag, mention.around))
+    # "It will open Monday to Friday" announces one week.
+    is_open = any(word == "open" and tag != "VB" for word, tag in zip(words, tags, strict=True))
+    is_regular = is_open or words[0] == "open" or not _HABITUAL.isdisjoint(words)
+    return is_regular and "VBD" not in tags and "MD" not in tags and _ONE_DAY.isdisjoint(words)

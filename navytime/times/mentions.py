@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from navytime.core.document import Document
 
 
@@ -21,7 +23,12 @@ _QUARTER = re.compile(r"quarter(?!back|final|-final|s? of (?:a|an|the|all)\b)|\b
 _BLANK_OR_INDENTED = re.compile(r"\n(?:[^\S\n]*\n|[ \t]{2}|\t)")
 _LINE_BREAK = re.compile(r"\n")
 _LONGEST_WRAPPED_LINE = 120
-_QUOTATION_MARK = re.compile(r"""["“”`‘](?<!``)|'(?:'|(?<![^\s(]')(?=[A-Z]))|['’](?<=[.,!?].)""")
+# An apostrophe is one only if it is doubled, opens a sentence or follows a stop.
+_QUOTATION_MARK = re.compile(
+    r"""["“”`‘'’] (?<!``)
+    (?: (?<!['’]) | (?<=')' | (?<=[.,!?].) | (?<![^\s(].)(?=[A-Z]) )""",
+    re.VERBOSE,
+)
 
 
 class Page:
@@ -35,26 +42,33 @@ class Page:
         self.ends: list[int] = self.parse.ends.tolist()
         self.heads: list[int] = self.parse.heads.tolist()
         self.sentences: list[int] = self.parse.sentences.tolist()
+        openings = (np.flatnonzero(np.diff(self.parse.sentences)) + 1).tolist()
+        # The first token of each sentence, and then the number of tokens.
+        self.openings: list[int] = [0, *openings, len(self.words)]
 
     def tokens_in(self, sentence: int) -> range:
-        return range(bisect_left(self.sentences, sentence), bisect_right(self.sentences, sentence))
+        return range(self.openings[sentence], self.openings[sentence + 1])
 
     def sentence_of(self, token: int) -> range:
         return self.tokens_in(self.sentences[token])
-
-    def paragraph_at(self, offset: int) -> int:
-        return bisect_left(self._paragraph_breaks, offset)
 
     def is_quoted(self, offset: int) -> bool:
         """Whether the last quotation mark of the paragraph before `offset` opens a quotation."""
         if not (count := bisect_left(self._quotation_marks, offset)):
             return False
-        mark = self._quotation_marks[count - 1]
+        mark, breaks = self._quotation_marks[count - 1], self._paragraph_breaks
+        if bisect_left(breaks, mark) != bisect_left(breaks, offset):
+            return False
         leading = self.text[max(mark - 1, 0) : mark].strip()
-        opens = self.text[mark] in "“‘`" or (
+        return self.text[mark] in "“‘`" or (
             leading in ("", "(", "[", ":", "—") and not self.text[mark + 1].isspace()
         )
-        return opens and self.paragraph_at(mark) == self.paragraph_at(offset)
+
+    @cached_property
+    def paragraphs(self) -> list[int]:
+        """For each sentence, a number that only those of its paragraph share."""
+        breaks, starts = self._paragraph_breaks, self.starts
+        return [bisect_left(breaks, starts[opening]) for opening in self.openings[:-1]]
 
     @cached_property
     def _paragraph_breaks(self) -> list[int]:
@@ -92,11 +106,18 @@ class Mention:
     end: int
     first: int
     last: int
+    sentence: int
+    # The tokens of its sentence, or of both if it mends a break between two.
+    around: range
 
     @classmethod
     def at(cls, page: Page, start: int, end: int) -> "Mention":
         first, last = bisect_right(page.ends, start), bisect_left(page.starts, end) - 1
-        return cls(page, start, end, first, last)
+        # A span of white space, which gold may have, goes with the next token or the last.
+        first = min(first, len(page.words) - 1)
+        last, sentence = max(last, first), page.sentences[first]
+        around = range(page.openings[sentence], page.openings[page.sentences[last] + 1])
+        return cls(page, start, end, first, last, sentence, around)
 
     @property
     def text(self) -> str:
@@ -108,17 +129,12 @@ class Mention:
         return self.page.words[self.first : self.last + 1]
 
     @property
-    def sentence(self) -> int:
-        return self.page.sentences[self.first]
-
-    @property
     def sentence_words(self) -> list[str]:
-        tokens = self.page.sentence_of(self.first)
-        return self.page.words[tokens.start : tokens.stop]
+        return self.page.words[self.around.start : self.around.stop]
 
     @property
     def paragraph(self) -> int:
-        return self.page.paragraph_at(self.start)
+        return self.page.paragraphs[self.sentence]
 
     @property
     def is_quoted(self) -> bool:
@@ -126,8 +142,8 @@ class Mention:
 
     @property
     def is_bracketed(self) -> bool:
-        leading = self.page.words[self.page.sentence_of(self.first).start : self.first]
-        return leading.count("(") > leading.count(")")
+        leading = self.page.words[self.around.start : self.first]
+        return "(" in leading and leading.count("(") > leading.count(")")
 
     def text_before(self, length: int) -> str:
         return self.page.text[max(self.start - length, 0) : self.start]
@@ -137,15 +153,17 @@ class Mention:
 
     def before(self, distance: int = 1) -> str:
         """A preceding word of the sentence, in lower case; "" if there is none."""
-        return self._in_sentence(self.page.words, self.first - distance)
+        token = self.first - distance
+        return self.page.words[token] if token in self.around else ""
 
     def after(self, distance: int = 1) -> str:
         """A following word of the sentence, in lower case; "" if there is none."""
-        return self._in_sentence(self.page.words, self.last + distance)
+        token = self.last + distance
+        return self.page.words[token] if token in self.around else ""
 
     def tag(self, token: int) -> str:
         """The Penn tag of a token of the sentence."""
-        return self._in_sentence(self.page.parse.tags, token)
+        return self.page.parse.tags[token] if token in self.around else ""
 
     @property
     def tag_before(self) -> str:
@@ -157,14 +175,7 @@ class Mention:
 
     def written(self, token: int) -> str:
         """A token of the sentence, with its capitals."""
-        return self._in_sentence(self.page.parse.words, token)
-
-    def _in_sentence(self, column: list[str], token: int) -> str:
-        sentences = self.page.sentences
-        if not 0 <= token < len(column):
-            return ""
-        inside = sentences[self.first] <= sentences[token] <= sentences[self.last]
-        return column[token] if inside else ""
+        return self.page.parse.words[token] if token in self.around else ""
 
     def _is_name(self, token: int) -> bool:
         word = self.written(token)

@@ -116,6 +116,7 @@ def _open(unit: Unit, cycle: Cycle) -> Date:
     return Date(unit, Basis.OPEN, lambda context: choose(unit, cycle, context), cycle)
 
 
+@_remembered
 def inside(part: Date, whole: Date) -> Date | None:
     """Put "March" in "last year", or "the 5th" in "March". None unless `part` lacks `whole`."""
     cycle, outer = part.cycle, whole.cycle
@@ -137,7 +138,10 @@ def _counted(context: Context, basis: Basis, unit: Unit, move: Callable[[Point],
     """`move` from the reference that `basis` names."""
     if basis is Basis.STORY:
         return context.from_story(unit, move)
-    return move(context.reference(unit) if basis is Basis.OPEN else context.present(unit))
+    point = move(context.reference(unit) if basis is Basis.OPEN else context.present(unit))
+    # A history may say "next spring they sailed" for "the next spring".
+    is_narrated = context.story.is_history and not context.story.is_thin
+    return context.from_story(unit, move) if is_narrated and context.belies_tense(point) else point
 
 
 @_remembered
@@ -278,6 +282,7 @@ def containing(inner: Date, unit: Unit) -> Date:
     return Date(unit, basis, lambda context: widen(inner.find(context)))
 
 
+@_remembered
 def at(day: Date, clock: str) -> Date | None:
     """A time of a day. None unless `day` is a whole day."""
     return replace(day, clock=clock) if day.unit is Unit.DAY and not day.clock else None

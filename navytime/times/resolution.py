@@ -15,7 +15,7 @@ from navytime.times.days import day_beside, lends_day, past_midnight
 from navytime.times.english.clocks import zone_in
 from navytime.times.english.numeric import NUMERIC_DATE
 from navytime.times.english.relative import TODAY
-from navytime.times.lookalikes import dates_nothing, is_named_event
+from navytime.times.lookalikes import dates_nothing, is_unspecific
 from navytime.times.mentions import Mention
 from navytime.times.points import OFF_THE_CALENDAR, Point, Unit
 from navytime.times.readings import PRESENT, Date, Duration, Reading, Recurrence, Vague
@@ -108,7 +108,7 @@ class Resolver:
             case Date():
                 if reading.choose_clock:
                     reading = replace(reading, clock=reading.choose_clock(context.mention))
-                if is_named_event(reading, context.mention):
+                if is_unspecific(reading, context.mention):
                     return _Placed(reading.unplaced_value)
                 try:
                     return self._place_date(reading, context)
@@ -171,9 +171,12 @@ def _borrows_day(reading: Reading) -> bool:
 
 def _means_nowadays(context: Context) -> bool:
     """As in "today it is a museum", at the end of a history."""
-    promised = "will" in context.mention.sentence_words
-    is_dated = context.story.creation is not None and not context.is_reported
-    return context.story.is_history and is_dated and not promised and context.lean.ahead
+    story = context.story
+    if not story.is_history or story.creation is None or context.is_reported:
+        return False
+    return "will" not in context.mention.sentence_words and (
+        context.lean.ahead or not story.is_thin
+    )
 
 
 def _type_of(reading: Reading, value: str) -> str:

@@ -47,7 +47,10 @@ def _restated(date: Date, named: Date, gap: str) -> Date | None:
     is_named = named.basis is Basis.STATED or named.open_cycle is Unit.YEAR
     if not (is_named and named.unit <= date.unit and _RESTATING.fullmatch(gap)) or date.borrows_day:
         return None
-    if not (counted or (date.open_cycle is Unit.WEEK and gap in ("(", "of"))):
+    if not (
+        counted
+        or (date.open_cycle is Unit.WEEK and (gap in ("(", "of") or (gap == "," and date.clock)))
+    ):
         return None
     unit = named.unit if date.unit is Unit.WEEK else date.unit
     return replace(

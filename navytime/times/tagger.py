@@ -70,15 +70,20 @@ def _find(grammar: Grammar, document: Document) -> Iterator[Found]:
     page = Page(document)
     for offset, candidates in grammar.scan(page):
         reached = 0
-        for start, end, rule, spans, checks in candidates:
-            if offset + start < reached:
+        for phrase in candidates:
+            if offset + phrase.start < reached or (rule := phrase.rule) is None:
                 continue
-            whole = Mention.at(page, offset + start, offset + end)
-            passes = (check.condition(_part(whole, offset, check)) for check in checks)
-            if all(passes) and stands_alone(whole):
-                reached = whole.end
-                for span in spans:
-                    yield Found(_part(whole, offset, span), span.reading, rule.name, whole)
+            whole = Mention.at(page, offset + phrase.start, offset + phrase.end)
+            if rule.only_if and not rule.only_if(whole):
+                continue
+            ends = (check.condition(_part(whole, offset, check)) for check in phrase.end_checks)
+            if (phrase.end_checks and not all(ends)) or not stands_alone(whole):
+                continue
+            reached = whole.end
+            if not phrase.members:
+                yield Found(whole, phrase.meaning, rule.name, whole)
+            for member in phrase.members:
+                yield Found(_part(whole, offset, member), member.reading, rule.name, whole)
 
 
 def _part(whole: Mention, offset: int, extent: Check | Span) -> Mention:

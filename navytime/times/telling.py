@@ -52,7 +52,7 @@ def _weight(reading: Date, point: Point, context: Context) -> Role:
     if role in (Role.ASIDE, Role.HEADING):
         return role
     # Minutes stay at their meeting when they fix the next.
-    if context.is_reported and context.lean.ahead:
+    if story.heading_at(context.mention) and context.is_reported and context.lean.ahead:
         return Role.BACKGROUND
     # A history passes over the "today" of its writer.
     if story.is_history and reading.basis is Basis.CREATION and not reading.counted and story.told:

@@ -30,6 +30,7 @@ HOMONYMS = word_set("may march mar august jan sat sun wed mon")
 _CURRENCIES = word_set("$ £ € ¥ ₹ us$ usd eur gbp rs rs. #")
 _BULK = word_set("million billion trillion dollars euros yen yuan cents barrels tons tonnes miles")
 _IN_TITLES = word_set("today tonight tomorrow yesterday now night morning evening weekend")
+_AWARDED = word_set("week month year decade century")
 _THOUSANDS = re.compile(r"\d,\d{3}")
 _AMOUNT_WORDS = 4
 _NOT_AFTER_RATES = word_set("after before ago earlier later into ahead early late")
@@ -60,13 +61,20 @@ def stands_alone(mention: Mention) -> bool:
 def is_in_title(mention: Mention) -> bool:
     """As in USA Today and Saturday Night Live: a capital that nothing else accounts for."""
     page, last = mention.page, mention.last
-    if page.words[last] not in _IN_TITLES or not mention.written(last).istitle():
+    word = page.words[last]
+    if (word not in _IN_TITLES and word not in _AWARDED) or not mention.written(last).istitle():
         return False
+    is_owned = mention.before() == "of" and mention.written(mention.first - 2).istitle()
+    if word in _AWARDED:
+        return is_owned and mention.words[0] == "the"
     if not mention.written(last - 1).isalpha():
         return False
     leading, following = mention.written(mention.first - 1), mention.written(last + 1)
     is_named = (
-        leading[:1].isupper() or leading == "the" or (following.istitle() and following != "I")
+        is_owned
+        or leading[:1].isupper()
+        or leading == "the"
+        or (following.istitle() and following != "I")
     )
     # A headline gives every long word a capital.
     tokens = page.sentence_of(last)

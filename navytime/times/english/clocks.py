@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from navytime.times import operators as op
@@ -67,6 +68,7 @@ class Dial(NamedTuple):
         return self.after(0 if part == "MO" or small_hours else 12)
 
 
+@lru_cache(maxsize=2048)
 def time_of_day(clock: Dial | str) -> Date:
     """A time that takes its day from the sentence, or else from the story."""
     return Date(Unit.DAY, Basis.OPEN, day_of_clock, clock=str(clock), borrows_day=True)
@@ -119,7 +121,9 @@ def _is_military(mention: Mention) -> bool:
 
 
 def _is_clock(mention: Mention) -> bool:
-    """Not High Noon or Midnight Oil."""
+    """Not High Noon, Midnight Oil or section 1001 et seq."""
+    if mention.after() in ("seq", "seq.", "al", "al."):
+        return False
     return not (mention.text.istitle() and (mention.precedes_name or mention.follows_name))
 
 

@@ -64,6 +64,9 @@ def _is_month(mention: Mention) -> bool:
     name, before, after = mention.text.rstrip("."), mention.before(), mention.after()
     if name in HOMONYMS:
         return before in DATING - {"after", "before"} and mention.tag_after != "VB"
+    # DEC made computers, and an OCT is a scan.
+    if name.isupper() and len(name) == 3 and name != "MAY":
+        return before in DATING - {"by", "from"}
     if name == "Mar" and (after in ("del", "de") or mention.text_after(3) == "-a-"):
         return False
     if name.lower() not in _ALSO_NAMES or before in DATING - {"by", "from"}:
@@ -92,7 +95,7 @@ def _is_short_weekday(name: str, mention: Mention) -> bool:
     if mention.precedes_name:
         return False
     if before in _BEFORE_WEEKDAYS or name == "Sun" or name.isupper():
-        return before in _BEFORE_WEEKDAYS
+        return before in _BEFORE_WEEKDAYS and (name, before) not in (("Sun", "by"), ("Sun", "from"))
     # A verb has a capital only at the start of a sentence, or in a headline.
     if not before:
         return after in ("is", "works", "at", ":", "-")
@@ -172,7 +175,13 @@ def _ends_in_year(mention: Mention) -> bool:
 
 def _ends_in_early_year(mention: Mention) -> bool:
     """In "on 5 March 300 people marched" and "in March, 300 were hurt" the number is no year."""
-    if counts_things(mention) or mention.tag_after in ("NNS", "JJ", "JJR", "NN", "NNPS"):
+    # "I. & N. Dec. 467" is a law report.
+    if (
+        "." in mention.text
+        or counts_things(mention)
+        or mention.tag_after.startswith(("JJ", "NNS"))
+        or mention.tag_after == "NN"
+    ):
         return False
     if mention.after() in ("of", "more", "to") or mention.tag(mention.last + 2) == "NNS":
         return mention.after() in (",", ".", ")") or has_early_years(mention)

@@ -9,6 +9,7 @@ from navytime.times.rules import rule, words
 from navytime.times.tense import Lean, lean_of
 from navytime.times.traps import lacks_object
 
+_WORKING = word_set("business working trading")
 _RECORDS = word_set("first time most")
 _POSTED_UNITS = {"d": Unit.DAY, "w": Unit.WEEK, "y": Unit.YEAR, "m": Unit.MINUTE}
 
@@ -39,6 +40,9 @@ def _is_awaited(mention: Mention) -> bool:
 
 def _is_offset(mention: Mention) -> bool:
     """Not "for two weeks from Friday", nor "a day after Monday's vote"."""
+    # Nothing says which days are holidays, so "ten business days after" stays a duration.
+    if not _WORKING.isdisjoint(mention.words):
+        return False
     return mention.before() != "for" and mention.after() != "'s" and mention.tag_after != "NN"
 
 

@@ -288,8 +288,9 @@ def quarters(first: int, to: bool, last: tuple[int, Date | None]) -> Members:
     ordinal, year = last
     if not first < ordinal <= 4:
         return None
-    whole = year or op.current(Unit.YEAR)
-    start, end = (op.inside(op.part_of_year(nth, Unit.QUARTER), whole) for nth in (first, ordinal))
+    start, end = (op.part_of_year(nth, Unit.QUARTER) for nth in (first, ordinal))
+    if year:
+        return _members(first=op.inside(start, year), last=op.inside(end, year))
     return _members(first=start, last=end)
 
 

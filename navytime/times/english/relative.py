@@ -48,7 +48,13 @@ def _points_at_unit(mention: Mention) -> bool:
     """Not "his last year at school", "that quarter of the town" or the programme This Week."""
     if mention.text.istitle() and mention.before():
         return False
-    if mention.words[0] == "last" and mention.after() != "'s":
+    if mention.words[-2:] == ["present", "day"] or (mention.before(), *mention.words) == (
+        "to",
+        "this",
+        "day",
+    ):
+        return False
+    if mention.words[0] in ("last", "next") and mention.after() != "'s":
         return mention.before() not in OWNERS | {"the", "'s"}
     return mention.words[-1] != "quarter" or mention.after() != "of"
 
@@ -58,6 +64,9 @@ def points_at_name(mention: Mention) -> bool:
     pointer, name = mention.words[0], mention.written(mention.last)
     if name in HOMONYMS or name == "Sun":
         return pointer in ("last", "next") and mention.tag_after not in ("VB", "RB")
+    # "This March 27 deadline" points back at a deadline.
+    if pointer == "this" and mention.after().isdigit() and len(mention.after()) <= 2:
+        return not mention.tag(mention.last + 2).startswith("NN")
     if pointer == "that" and mention.before():
         verb = name in ("fall", "spring") and mention.tag_before == "NNS"
         return (
@@ -128,6 +137,7 @@ def pointed_weekday(pointer: Pointer, weekday: int) -> Date | None:
     "{pointer} {month} {day}",
     "{pointer} {weekday} ,? {month} {day}",
     "{pointer} {day} {month}",
+    only_if=lambda mention: not (mention.words[0] == "this" and mention.precedes_noun),
 )
 def pointed_day(pointer: Pointer, month: Date, day: Date, weekday: int = 0) -> Date | None:
     date = op.inside(day, month)
@@ -204,6 +214,17 @@ def same_unit_in_year(unit: Unit, pointer: Pointer) -> Date | None:
     same = op.step(0, unit, Basis.STORY)
     years = op.offset(same, Duration.of(abs(pointer.direction), Unit.YEAR), pointer.direction)
     return replace(years, compares=True) if Unit.DAY <= unit < Unit.YEAR else None
+
+
+@rule("date", "the same {unit} of|in {year}")
+def same_unit_of_named_year(unit: Unit, year: Date) -> Date | None:
+    """As in "the same month of 2001"."""
+
+    def find(context: Context) -> Point:
+        same = op.step(0, unit, Basis.STORY).find(context)
+        return same.shift(year.find(context).year - same.year, Unit.YEAR)
+
+    return Date(unit, Basis.STORY, find, compares=True) if Unit.DAY <= unit < Unit.YEAR else None
 
 
 @rule("date", "{pointer} week {weekday}")

@@ -30,8 +30,10 @@ def _is_noun(mention: Mention) -> bool:
 
 def _is_this_moment(mention: Mention) -> bool:
     """Not "at the moment of impact" or "at the moment he fell"."""
-    is_specified = mention.after() in ("of", "when", "that") or lean_of(mention) is Lean.PAST
-    return mention.before() == "at" and not is_specified
+    # In "at the moment we have none", the clause is the main one.
+    has_clause = mention.tag_after == "PRP" and bool(mention.before(2))
+    is_specified = has_clause or mention.after() in ("of", "when", "that")
+    return mention.before() == "at" and not is_specified and lean_of(mention) is not Lean.PAST
 
 
 def _ends_range(mention: Mention) -> bool:
@@ -54,7 +56,7 @@ plain = words(
     {
         "currently|nowadays|presently|these_days|present-day|the_present_day": PRESENT,
         "the present time": PRESENT,
-        "recently|the_other_day": PAST,
+        "recently|the_other_day|then_current|then-current": PAST,
         "not? so|too? long ago": PAST,
         "a long|short time|while ago": PAST,
         "a little? while ago|back": PAST,
@@ -77,6 +79,9 @@ moment = words(
     "vague",
     {"the moment": PRESENT},
     only_if=_is_this_moment,
+)
+this_day = words(
+    "this_day", "vague", {"this day": PRESENT}, only_if=lambda mention: mention.before() == "to"
 )
 open_end = words("open_end", "lone", {"present|date": PRESENT}, only_if=_ends_range)
 tenses = words(

@@ -16,6 +16,7 @@ _ONLY_BEFORE_YEARS = word_set("in since until till during before after through c
 _BEFORE_AMOUNTS = word_set("about some nearly almost least costs cost at")
 _BEFORE_OLD_YEARS = PREPOSITIONS | _JOINERS | word_set("( the a an , born died b. d. r. fl. ca.")
 _BEFORE_EARLY_YEARS = word_set("in since circa c. until around from to by between and - ( d. b. r.")
+_ONE = word_set("one 1")
 _DETERMINERS = OWNERS | word_set("the 's")
 _MEASURED_IN_TENS = word_set("temperatures temperature highs lows degrees saturation sats rate")
 # Digits tied on by a hyphen, or in a row of groups, as in a telephone number.
@@ -30,6 +31,8 @@ _EARLY_YEAR = re.compile(
     r"\b(?:[Ii]n|AD|until) [1-9]\d\d(?:,? (?:the\b|s?he\b|[A-Z])|[,.]\s)|\d\s(?:AD|CE|BCE?)\b"
     r"|\d (?:[A-Z][a-z]+(?:ber|ary)|March|April|May|June|July|August) [1-9]\d\d[.,)]\s"
 )
+# A bare year is BC if it is within this many years of the last, and that was.
+_ERA_REACH = 150
 _EARLY_REACH = 2000
 
 eras = words("era", "era", {"bc|b.c|b.c.|bce|b.c.e|b.c.e.": -1, "ad|a.d|a.d.|ce|c.e|c.e.": 1})
@@ -80,7 +83,9 @@ def _is_dated_number(mention: Mention) -> bool:
     if mention.before() not in _BEFORE_EARLY_YEARS or counts_things(mention):
         return False
     in_list = mention.after(2)[:1].isdigit() and mention.after() not in _JOINERS
-    odds = mention.before() == "in" and (mention.before(2) == "one" or mention.before(2).isdigit())
+    odds = mention.before() == "in" and (
+        mention.before(2).isdigit() or not _ONE.isdisjoint(map(mention.before, (2, 3)))
+    )
     if in_list or odds:
         return False
     is_plain = mention.before() in ("in", "since", "circa")
@@ -183,7 +188,8 @@ def bare_year(year: Date) -> Date:
 def early_year(digits: str) -> Date:
     def find(context: Context) -> Point:
         latest = context.story.latest
-        return op.year(int(digits) * (-1 if latest and latest.year < 1 else 1)).find(context)
+        is_bc = latest and latest.year < 1 and abs(latest.year + int(digits)) <= _ERA_REACH
+        return op.year(int(digits) * (-1 if is_bc else 1)).find(context)
 
     return Date(Unit.YEAR, Basis.STATED, find)
 
