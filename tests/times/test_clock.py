@@ -45,3 +45,22 @@ def test_headings_and_labels_govern_what_follows(follow):
 
 def test_a_text_without_words_has_no_scenes(follow):
     assert follow(" ") == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "days"),
+    [
+        (
+            ["2019 - The firm opened a plant", "2020 - The firm hired staff", "2022 - It closed"],
+            ["2019-01-01", "2020-01-01", "2022-01-01"],
+        ),
+        (
+            ["Case chronology", "March 3, 2021 - They signed.", "June 14, 2022 - She cancelled."],
+            ["2021-03-03", "2022-06-14"],
+        ),
+    ],
+)
+def test_each_entry_of_a_list_is_dated_by_its_label(annotator, lines, days):
+    document = annotator("\n".join(lines))
+    assert document.dct is None
+    assert [str(event.anchor.begin.earliest) for event in document.events] == days
