@@ -23,6 +23,7 @@ _OPENING_WORDS = 3
 _FIELD = re.compile(r"(?:^|\n)[>\s]*(?:date|sent|date of (?:visit|service|meeting)):\s*\Z", re.I)
 _WROTE = re.compile(r"[^\n]*\bwrote:\s*\n\s*>")
 _RECORDS = word_set("minutes meeting notes memo memorandum diary")
+_CLOCK = re.compile(r"\d:\d\d")
 _STAMP = re.compile(r"\d:\d\d|\d[-/.]\d+[-/.]\d")
 _FINITE = word_set("VBD VBZ VBP MD")
 _COMPARING = word_set("since than versus vs. against")
@@ -56,7 +57,11 @@ def follows_title(earlier: Mention, later: Mention) -> bool:
 
 def is_diary_date(heading: Mention, mention: Mention) -> bool:
     """Whether `mention` was written on the day of its heading, as in a diary, a log or a mail."""
-    if _is_field(heading) or not _RECORDS.isdisjoint(heading.sentence_words):
+    if (
+        _is_field(heading)
+        or _CLOCK.search(heading.text)
+        or not _RECORDS.isdisjoint(heading.sentence_words)
+    ):
         return True
     line = _labelled_line(heading)
     return line is not None and (line.is_heading or heading.paragraph == mention.paragraph)
@@ -94,12 +99,13 @@ def _labelled_line(mention: Mention) -> Line | None:
 def _only_describes(mention: Mention) -> bool:
     """As in "cited a 1987 law", but not "won in the 1987 election"."""
     page, head = mention.page, mention.head
-    relations = page.parse.relations
-    is_modifier = relations[head] in _MODIFYING and mention.precedes_noun
+    relations, noun = page.parse.relations, page.heads[head]
+    function = relations[noun] if noun >= 0 else "root"
     # "The minutes of 3 May were approved."
-    if mention.before() == "of" and relations[page.heads[head]].startswith("nsubj"):
+    if mention.before() == "of" and function.startswith("nsubj"):
         return True
-    return is_modifier and not relations[page.heads[head]].startswith(("obl", "nsubj"))
+    is_modifier = relations[head] in _MODIFYING and mention.precedes_noun
+    return is_modifier and not function.startswith(("obl", "nsubj"))
 
 
 def _is_background(mention: Mention) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from navytime.core.document import Document
-from navytime.times import TimeTagger
+from navytime.times import TimeTagger, story_clock
 from navytime.times.english import RULES
 from navytime.times.grammar import EXPRESSIONS, Grammar
 
@@ -18,6 +18,17 @@ NUMBERS = """0 1 2 05 12 29 30 31 53 99 476 440s 7999 9999 1600 1999 2024 2199 9
     24:00 00:00 23:59:59 11.30 12/2019 2019/20 20240229""".split()
 CREATION_DATES = (date(2024, 2, 29), date(2021, 1, 3), None, date.min, date.max)
 PHRASES = 3000
+FRAMES = (
+    "{}",
+    "{} - Opened",
+    '"We go {}," he said.',
+    "({})",
+    "Sent: {}",
+    "open {} to 5",
+    "in ²²² and {}",
+)
+TYPESET = str.maketrans("-/1", "‑⁄１")
+SPELLINGS = (str, str.title, str.upper, lambda phrase: phrase.translate(TYPESET))
 
 
 def phrases(seed, count):
@@ -81,6 +92,21 @@ def schema_errors(documents, schema_path):
 
 def test_values_pass_the_official_schema(fuzzed, checks):
     assert schema_errors(fuzzed, checks / "tempeval3.xsd") == []
+
+
+def test_no_expression_fails_its_document_in_any_layout(parser):
+    generator = random.Random(1)
+    texts = (
+        generator.choice(("\n", ". ", "\n\n")).join(
+            generator.choice(FRAMES).format(generator.choice(SPELLINGS)(phrase))
+            for phrase in phrases(seed, 12)
+        )
+        for seed in range(150)
+    )
+    documents = (Document(text, dct=generator.choice(CREATION_DATES)) for text in texts)
+    for document in TimeTagger().predict(parser.predict(documents)):
+        scenes = story_clock(document).scenes
+        assert all(scene < 0 or document.times[scene].period for scene in scenes)
 
 
 @pytest.mark.parametrize("unit", ["Monday ", "sometime ", "3pm est ", "1-", "3/18/2021 ", "two "])

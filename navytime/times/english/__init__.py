@@ -4,6 +4,7 @@ from navytime.times.english import (
     clocks,
     dates,
     durations,
+    early,
     festivals,
     fiscal,
     hours,
@@ -22,6 +23,6 @@ from navytime.times.rules import rules_in
 
 # Where two rules read the same words, the one from the earlier module wins.
 RULES = rules_in(
-    numerals, fiscal, clocks, hours, festivals, years, dates, numeric, relative, offsets,
+    numerals, fiscal, clocks, hours, festivals, years, early, dates, numeric, relative, offsets,
     stamps, stages, durations, sets, vague, ranges,
 )  # fmt: skip

@@ -99,6 +99,8 @@ def _follows_at(mention: Mention) -> bool:
 
 def is_dial(mention: Mention) -> bool:
     """Whether 3:16 is a time, and not a verse, a ratio or a lap."""
+    if mention.before() in ("-", "+") and mention.before(2) in ("gmt", "utc"):
+        return False
     if ":" not in mention.text or mention.text[0] == "0":
         return True
     before = "-" if mention.text_before(1) == "–" else mention.before()
@@ -140,6 +142,7 @@ def _is_last_night(mention: Mention) -> bool:
 
 
 half_days = words("half_day", "half_day", {"am|a.m|a.m.": 0, "pm|p.m|p.m.": 12})
+half_letters = words("half_letter", "half_letter", {"a": 0, "p": 12})
 parts = words(
     "part_of_day", "part", {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI"}
 )
@@ -227,6 +230,12 @@ def minutes_from_hour(minutes: float, dial: Dial, hand: int = 1) -> Dial | None:
 @rule("clock", "{dial}|{dial:loose_dial} {half_day}")
 def clock_in_half_day(dial: Dial, half_day: int) -> Dial | None:
     return dial.after(half_day)
+
+
+@rule("clock", "{dial} {half_letter}", ends_if=lambda mention: mention.text[-2].isdigit())
+def clock_with_letter(dial: Dial, half_letter: int) -> Dial | None:
+    """The "10:45a" of a log."""
+    return dial.after(half_letter)
 
 
 @rule("clock", "{dial}|{dial:loose_dial} in_the|at {part}")

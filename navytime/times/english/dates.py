@@ -6,7 +6,6 @@ from dataclasses import replace
 from navytime.times import operators as op
 from navytime.times.context import Context
 from navytime.times.cycles import occurrences
-from navytime.times.english.years import has_early_years
 from navytime.times.mentions import Mention, word_set
 from navytime.times.points import Point, Unit
 from navytime.times.readings import Basis, Date, Duration
@@ -75,7 +74,7 @@ def _is_month(mention: Mention) -> bool:
         return False
     if before in _BEFORE_MONTHS:
         return True
-    signature = before == "," and not after
+    signature = (before == "," and not after) or mention.sentence_words[1:] == [","]
     if signature or mention.follows_name or (after == "'s" and name in ("May", "Jan")):
         return False
     if after in ("was", "is", "saw", "marks", "marked", "brought"):
@@ -108,14 +107,18 @@ def _is_weekday(mention: Mention) -> bool:
     if name.lower() in HOMONYMS | {"weds"}:
         return _is_short_weekday(name, mention)
     is_titled = mention.after() in _PUBLICATIONS and mention.precedes_name
-    return not (is_titled or is_in_title(Mention.at(mention.page, mention.start, mention.end + 2)))
+    with_next = replace(mention, last=min(mention.last + 1, mention.around[-1]))
+    return not (is_titled or is_in_title(with_next))
 
 
 def _is_season(mention: Mention) -> bool:
-    """Not a fall in prices or a steel spring."""
+    """Not a fall in prices, a steel spring or Mr Winter."""
     season, before, after = mention.words[-1], mention.before(), mention.after()
     titled = mention.written(mention.last).istitle()
-    if titled and (mention.precedes_name or mention.follows_name):
+    acts = len(mention.words) == 1 and (after == "'s" or (before and mention.tag_after == "VBD"))
+    if titled and (
+        mention.precedes_name or mention.follows_name or (acts and before not in DATING)
+    ):
         return False
     if season not in ("fall", "spring"):
         return before not in ("a", "an") or mention.precedes_noun
@@ -171,21 +174,6 @@ def _ends_in_year(mention: Mention) -> bool:
     """In "on March 5, 2000 people marched" the number is a crowd."""
     crowd = mention.text.endswith("00") and mention.tag_after == "NNS" and "," in mention.words
     return not crowd and mention.after() != "%"
-
-
-def _ends_in_early_year(mention: Mention) -> bool:
-    """In "on 5 March 300 people marched" and "in March, 300 were hurt" the number is no year."""
-    # "I. & N. Dec. 467" is a law report.
-    if (
-        "." in mention.text
-        or counts_things(mention)
-        or mention.tag_after.startswith(("JJ", "NNS"))
-        or mention.tag_after == "NN"
-    ):
-        return False
-    if mention.after() in ("of", "more", "to") or mention.tag(mention.last + 2) == "NNS":
-        return mention.after() in (",", ".", ")") or has_early_years(mention)
-    return mention.tag_after not in ("VBD", "VBP", "MD", "VBN") or has_early_years(mention)
 
 
 def _is_one_date(mention: Mention) -> bool:
@@ -296,11 +284,6 @@ def week_of(unit: Unit, date: Date) -> Date | None:
 
 @rule("date", "{date} ,|of|-|/? {year}|{year:thousands}", ends_if=_ends_in_year)
 def date_and_year(date: Date, year: Date) -> Date | None:
-    return op.inside(date, year)
-
-
-@rule("date", "{date} ,|of? {year:early_year}", ends_if=_ends_in_early_year)
-def date_and_early_year(date: Date, year: Date) -> Date | None:
     return op.inside(date, year)
 
 

@@ -1,5 +1,6 @@
 """Rules for dates in digits: 2021-03-05, 3/5/21, 05.03.2021, 2020-W53."""
 
+import re
 from dataclasses import replace
 
 from navytime.times import operators as op
@@ -19,6 +20,7 @@ _BEFORE_SHORT_DAYS = _BEFORE_DAYS | word_set("by from through thru admitted disc
 _FRACTIONS = word_set("1/2 1/3 2/3 1/4 3/4 1/8 3/8 5/8 7/8 24/7")
 _AFTER_FRACTIONS = MEASURES | word_set("of pain")
 _TALLIES = word_set("score scored scores figures wickets odds vote votes marks ratio size gcs mmse")
+_DAY_WORDS = ("day", "night", "morning", "evening")
 _FULL_MARKS = (20, 30)
 _COUNTING_WEEKS = word_set(
     """season game league trial study baseline treatment patient patients pregnancy gestation course
@@ -48,10 +50,10 @@ def _is_day_and_month(mention: Mention) -> bool:
         return before == "on" and after not in _AFTER_FRACTIONS and mention.tag_after != "NN"
     if before in _BEFORE_SHORT_DAYS or _is_dated(mention) or (len(text) == 5 and text[0] == "0"):
         return True
-    if (before, after) == ("(", ")") and mention.before(2).endswith("day"):
+    if (before, after) == ("(", ")") and mention.before(2).endswith(_DAY_WORDS):
         return True
     # A note puts its date straight after a noun: "chest film 4/22 showed".
-    month, day = map(int, text.split("/"))
+    month, day = map(int, re.findall(r"\d+", text))
     is_count = mention.precedes_noun or not _TALLIES.isdisjoint(mention.sentence_words)
     is_placed = not before or mention.tag_before.startswith("NN")
     return is_placed and not is_count and month <= 12 < day and day not in _FULL_MARKS
@@ -82,15 +84,10 @@ def _in_either_order(year: Date | None, first: int, second: int) -> Date | None:
 
 def _is_numbered_week(mention: Mention) -> bool:
     """Not the week of a pregnancy, a trial or a league's season."""
-    is_counted = mention.after() in ("of", ",") and mention.after(2) in ("the", "treatment")
     if mention.words[0] != "week":
         return True
-    return (
-        not is_counted
-        and mention.after() != "of"
-        and mention.before() in DATING
-        and mention.page.vocabulary.isdisjoint(_COUNTING_WEEKS)
-    )
+    is_dated = mention.before() in DATING and mention.after() != "of"
+    return is_dated and mention.page.vocabulary.isdisjoint(_COUNTING_WEEKS)
 
 
 @shape("date", r"(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)")

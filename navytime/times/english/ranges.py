@@ -1,5 +1,6 @@
 """Rules for ranges and lists: a span for each member, completed with what they share."""
 
+import re
 from dataclasses import replace
 
 from navytime.times import operators as op
@@ -219,8 +220,8 @@ def year_number(digits: str) -> int:
 
 def _is_run_of_years(mention: Mention) -> bool:
     """Only a life or a reign, in brackets, runs past fifty years."""
-    years = (int(mention.text[-2:].strip("-–— ")) - int(mention.text[:4])) % 100
-    return (years < 50 or mention.is_bracketed) and is_year(mention)
+    first, last = map(int, re.findall(r"\d+", mention.text))
+    return ((last - first) % 100 < 50 or mention.is_bracketed) and is_year(mention)
 
 
 @rule("range", "{first:year_number} - {last:two_digits}", only_if=_is_run_of_years)

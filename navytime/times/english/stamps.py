@@ -10,13 +10,20 @@ from navytime.times.points import Unit
 from navytime.times.readings import Date, Duration
 from navytime.times.rules import rule, shape, words
 
+_BEFORE_DEADLINES = word_set("by before until due")
 _BEFORE_LENGTHS = word_set("for x after within past last over")
 # A British chart counts days in sevenths and weeks in fifty-seconds.
 _CHART_UNITS = {7: Unit.DAY, 52: Unit.WEEK, 12: Unit.MONTH}
 
 
 def _is_deadline(mention: Mention) -> bool:
-    return mention.text.isupper() and mention.before() in ("by", "before", "until", "at", "due")
+    return mention.text.isupper() and mention.before() in _BEFORE_DEADLINES
+
+
+def _closes_today(mention: Mention) -> bool:
+    """In "by close of business on 3 May" the day is an expression of its own."""
+    has_day = mention.after() == "on" or mention.after()[:1].isdigit()
+    return mention.before() in _BEFORE_DEADLINES and not has_day
 
 
 def _is_charted_length(mention: Mention) -> bool:
@@ -30,14 +37,14 @@ def _is_price(mention: Mention) -> bool:
 
 def _is_charted_fraction(mention: Mention) -> bool:
     """Not a date, as in "booked for 3/7"."""
-    is_length = mention.before() in ("for", "x") or mention.after() in ("history", "hx")
-    return is_length and (mention.text.endswith("52") or mention.after() in ("history", "hx"))
+    is_weeks = mention.before() in ("for", "x") and mention.text.endswith("52")
+    return is_weeks or mention.after() in ("history", "hx")
 
 
 closes = words(
     "close",
     "close",
-    {"eod|eob|cob|close_of_business|close_of_play|end_of_business|end_of_play": True},
+    dict.fromkeys(("eod|eob|cob", "end of day", "end|close of business|play"), True),
 )
 deadlines = words(
     "deadline",
@@ -50,17 +57,8 @@ deadlines = words(
 )
 
 
-@rule(
-    "lone",
-    "{close} {date}?",
-    "end of day {date}?",
-    only_if=lambda mention: (
-        mention.before() in ("by", "before", "until", "due")
-        and mention.after() != "on"
-        and not mention.after().isdigit()
-    ),
-)
-def end_of_day(close: bool = True, date: Date = TODAY) -> Date | None:
+@rule("lone", "{close} {date}?", only_if=_closes_today)
+def end_of_day(close: bool, date: Date = TODAY) -> Date | None:
     return replace(date, mod="END") if date.unit is Unit.DAY and not date.clock else None
 
 

@@ -3,11 +3,11 @@
 import re
 
 from navytime.times import operators as op
-from navytime.times.context import Context
+from navytime.times.english.early import is_dated_number
 from navytime.times.english.numerals import TENS
 from navytime.times.mentions import Mention, word_set
-from navytime.times.points import BC_CYCLES, Point, Unit
-from navytime.times.readings import Basis, Date
+from navytime.times.points import BC_CYCLES, Unit
+from navytime.times.readings import Date
 from navytime.times.rules import rule, shape, words
 from navytime.times.traps import LABELS, MEASURES, OWNERS, PREPOSITIONS, counts_things
 
@@ -15,8 +15,6 @@ _JOINERS = word_set("- -- to and or through / &")
 _ONLY_BEFORE_YEARS = word_set("in since until till during before after through circa c.")
 _BEFORE_AMOUNTS = word_set("about some nearly almost least costs cost at")
 _BEFORE_OLD_YEARS = PREPOSITIONS | _JOINERS | word_set("( the a an , born died b. d. r. fl. ca.")
-_BEFORE_EARLY_YEARS = word_set("in since circa c. until around from to by between and - ( d. b. r.")
-_ONE = word_set("one 1")
 _DETERMINERS = OWNERS | word_set("the 's")
 _MEASURED_IN_TENS = word_set("temperatures temperature highs lows degrees saturation sats rate")
 # Digits tied on by a hyphen, or in a row of groups, as in a telephone number.
@@ -27,13 +25,6 @@ _STREET = re.compile(
     r" (?:Road|Street|Avenue|Lane|Drive|Boulevard|Way|Place|Terrace|Parkway|Highway|Rd|St|Ave|Blvd)"
     r"\b(?! [A-Z][a-z])"
 )
-_EARLY_YEAR = re.compile(
-    r"\b(?:[Ii]n|AD|until) [1-9]\d\d(?:,? (?:the\b|s?he\b|[A-Z])|[,.]\s)|\d\s(?:AD|CE|BCE?)\b"
-    r"|\d (?:[A-Z][a-z]+(?:ber|ary)|March|April|May|June|July|August) [1-9]\d\d[.,)]\s"
-)
-# A bare year is BC if it is within this many years of the last, and that was.
-_ERA_REACH = 150
-_EARLY_REACH = 2000
 
 eras = words("era", "era", {"bc|b.c|b.c.|bce|b.c.e|b.c.e.": -1, "ad|a.d|a.d.|ce|c.e|c.e.": 1})
 tens = words("tens", "tens", {f"{word[:-1]}ies": number for word, number in TENS.items()})
@@ -76,49 +67,6 @@ def _follows_brand(mention: Mention) -> bool:
     if brand.isupper():
         return len(brand) > 1 and mention.before(2) in ("the", "a", "an")
     return mention.follows_name and mention.before() not in _BEFORE_OLD_YEARS
-
-
-def _is_dated_number(mention: Mention) -> bool:
-    """Whether a number that is seldom a year is one here: "fell in 476", not "one in 500"."""
-    if mention.before() not in _BEFORE_EARLY_YEARS or counts_things(mention):
-        return False
-    in_list = mention.after(2)[:1].isdigit() and mention.after() not in _JOINERS
-    odds = mention.before() == "in" and (
-        mention.before(2).isdigit() or not _ONE.isdisjoint(map(mention.before, (2, 3)))
-    )
-    if in_list or odds:
-        return False
-    is_plain = mention.before() in ("in", "since", "circa")
-    opens = mention.written(mention.last + 1).istitle() and not mention.before(2)
-    if is_plain and (opens or mention.tag_after in (",", ".", "DT", "PRP", "WRB", "")):
-        return not mention.after(2)[:1].isdigit()
-    is_count = mention.precedes_noun or mention.after() == "of" or mention.tag_after == "CD"
-    is_amount = mention.before() in ("to", "from", "by", "and", "-", "around") and not _is_paired(
-        mention
-    )
-    return not (is_count or is_amount) and has_early_years(mention)
-
-
-def _is_paired(mention: Mention) -> bool:
-    """As in "from 527 to 565", where no noun after the pair says what it counts."""
-    is_first = mention.after() in _JOINERS and mention.after(2).isdigit()
-    other = mention.after(2) if is_first else mention.before(2)
-    if not (other.isdigit() and len(other) == 3 and mention.text.isdigit()):
-        return False
-    noun = mention.tag(mention.last + (3 if is_first else 1))
-    years = (int(other) - int(mention.text)) * (1 if is_first else -1)
-    return (
-        abs(years) < 100
-        and not noun.startswith(("NN", "JJ"))
-        and (int(other) % 10 or int(mention.text) % 10) > 0
-    )
-
-
-def has_early_years(mention: Mention) -> bool:
-    """Whether the text around is plainly about the first millennium."""
-    text, start, end = mention.page.text, mention.start, mention.end
-    before = _EARLY_YEAR.search(text, max(start - _EARLY_REACH, 0), start)
-    return bool(before or _EARLY_YEAR.search(text, end, end + _EARLY_REACH))
 
 
 def _is_decade(mention: Mention) -> bool:
@@ -174,7 +122,7 @@ def year_in_thousands(spelled: int) -> Date | None:
     return op.year(spelled) if 1800 <= spelled < 2100 else None
 
 
-@rule("lone", "{thousands}", only_if=_is_dated_number)
+@rule("lone", "{thousands}", only_if=is_dated_number)
 def bare_year_in_thousands(thousands: Date) -> Date:
     return thousands
 
@@ -182,21 +130,6 @@ def bare_year_in_thousands(thousands: Date) -> Date:
 @rule("date", "{year}", only_if=is_year)
 def bare_year(year: Date) -> Date:
     return year
-
-
-@shape("early_year", r"(?P<digits>[1-9]\d\d)")
-def early_year(digits: str) -> Date:
-    def find(context: Context) -> Point:
-        latest = context.story.latest
-        is_bc = latest and latest.year < 1 and abs(latest.year + int(digits)) <= _ERA_REACH
-        return op.year(int(digits) * (-1 if is_bc else 1)).find(context)
-
-    return Date(Unit.YEAR, Basis.STATED, find)
-
-
-@rule("lone", "{early_year}", only_if=_is_dated_number)
-def bare_early_year(early_year: Date) -> Date:
-    return early_year
 
 
 @shape("lone", r"(?P<digits>(?:19|20)\d0)'s", only_if=_owns_noun)
