@@ -78,6 +78,17 @@ class Line(NamedTuple):
     is_heading: bool
     is_entry: bool
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether a date in figures leads into the words. In wrapped prose a stop often follows."""
+        if not (self.date and any(map(str.isdigit, self.date))):
+            return False
+        return self.text.partition(self.date)[2][:1] in (" ", "]", ")")
+
+    @property
+    def is_stamped(self) -> bool:
+        return self.is_dated and ":" in (self.date or "")
+
 
 def is_opener(word: str) -> bool:
     """Whether the capital on `word` can only mean that a sentence starts there."""
@@ -134,11 +145,7 @@ def _runs_on(line: Line) -> bool:
 
 def _is_whole_item(above: Line, below: Line) -> bool:
     """Whether a line that opens a unit is a dated heading, or the first of two dated lines."""
-    # The date of an item is followed by its words; that of a wrapped sentence often by a stop.
-    listed = all(
-        line.date and line.text.partition(line.date)[2][:1] in (" ", "]", ")")
-        for line in (above, below)
-    )
+    listed = above.is_dated and below.is_dated
     return (above.is_heading or listed) and not _runs_on(above)
 
 
@@ -160,6 +167,8 @@ def _starts_item(above: Line, below: Line, near: Sequence[Line], had_room: bool)
         return True
     if _runs_on(above):
         return False
+    if below.is_stamped and any(line.is_stamped for line in others):
+        return True
     if had_room or below.follows_blank or above.text[-1] in ":;":
         return below.bulleted or below.is_entry or below.is_heading
     return below.is_heading and any(line.is_heading for line in others)

@@ -34,12 +34,24 @@ def day_beside(clock: Mention, days: Sequence[Told]) -> Told | None:
 def day_of_clock(context: Context) -> Point:
     """The day that its sentence names, or else the day that the story is at."""
     story, named = context.story, context.named_day
+    # A log's stamp goes on from the last, whatever days its entry speaks of.
+    stamp = _last_stamp(context)
+    if stamp and not (named and named.role is Role.HEADING):
+        return stamp.point
     if named:
         # "It crashed at 5 p.m., police said on Monday."
         only_attributes = named.dates_speech and named.mention.first > context.mention.last + 2
         if not (only_attributes and story.lead):
             return named.point
     return _day_in_history(context) if story.is_history else _day_in_news(context)
+
+
+def _last_stamp(context: Context) -> Told | None:
+    """For a time that labels an entry: the label before it, if that has a day."""
+    if context.role is not Role.HEADING:
+        return None
+    heading = next((told for told in context.story.recalled() if told.role is Role.HEADING), None)
+    return heading if heading and heading.point.unit is Unit.DAY else None
 
 
 def _day_in_news(context: Context) -> Point:
@@ -75,7 +87,7 @@ def _day_in_history(context: Context) -> Point:
 
 def past_midnight(point: Point, context: Context) -> Point:
     """Move a time on to the next day if it goes on from a late hour of its own."""
-    last = next(context.references(), None)
+    last = _last_stamp(context) or next(context.references(), None)
     if last is None or last.point.day != point.day:
         return point
     earlier, hour = _hour_of(last.point), _hour_of(point)

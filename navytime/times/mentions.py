@@ -35,7 +35,9 @@ class Page:
     """A document's text and syntax, in plain lists: we look at single tokens, not at arrays."""
 
     def __init__(self, document: Document) -> None:
-        self.text = document.text
+        self.source = document.text
+        # One spelling for a line break, at the same offsets.
+        self.text = document.text.replace("\r\n", " \n").replace("\r", "\n")
         self.parse = document.parse
         self.words = list(map(str.lower, self.parse.words))
         self.starts: list[int] = self.parse.starts.tolist()

@@ -201,7 +201,7 @@ def _time(number: int, found: Found, reading: Reading, placed: _Placed) -> Time:
         f"t{number}",
         mention.start,
         mention.end,
-        mention.text,
+        mention.page.source[mention.start : mention.end],
         _type_of(reading, placed.value),
         placed.value,
         first,

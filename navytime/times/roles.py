@@ -68,9 +68,20 @@ def is_diary_date(heading: Mention, mention: Mention) -> bool:
 
 
 def _is_heading(mention: Mention) -> bool:
-    if is_title(mention.page, mention.sentence):
+    if _is_field(mention) or _labelled_line(mention):
         return True
-    return _is_field(mention) or _labelled_line(mention) is not None
+    # In "22:15 Alarm, as on 1 March" only the label heads.
+    page, sentence = mention.page, mention.sentence
+    if not is_title(page, sentence):
+        return False
+    line = _as_line(page, sentence)
+    return not (line.is_entry or _STAMP.search(line.date or ""))
+
+
+def _as_line(page: Page, sentence: int) -> Line:
+    tokens = page.tokens_in(sentence)
+    start = page.starts[tokens.start]
+    return read_line(page.text[start : page.ends[tokens[-1]]].removesuffix("."), start)
 
 
 def _is_field(mention: Mention) -> bool:
@@ -85,13 +96,11 @@ def _labelled_line(mention: Mention) -> Line | None:
     # Prose leads up to its dates with words. This only saves reading the line.
     if mention.before().isalpha() and mention.before() not in ("at", "to"):
         return None
-    page = mention.page
-    tokens = page.sentence_of(mention.first)
-    start = page.starts[tokens.start]
-    line = read_line(page.text[start : page.ends[tokens[-1]]].removesuffix("."))
-    if not line.date or mention.start - start >= line.text.index(line.date) + len(line.date):
+    page, opening = mention.page, mention.around.start
+    line = _as_line(page, mention.sentence)
+    if not line.date or mention.start - line.start >= line.text.index(line.date) + len(line.date):
         return None
-    opens_line = not tokens.start or "\n" in page.text[page.ends[tokens.start - 1] : start]
+    opens_line = not opening or "\n" in page.text[page.ends[opening - 1] : line.start]
     is_label = line.is_entry or (opens_line and (line.is_heading or _STAMP.search(line.date)))
     return line if is_label else None
 

@@ -97,17 +97,23 @@ def _is_joined(mention: Mention) -> bool:
 def _mends_break(mention: Mention) -> bool:
     """Whether the parser's sentence ends at "Tues.", or at a line break inside a date."""
     words, second = mention.page.words, mention.page.sentence_of(mention.last).start
-    # The next item of a list starts with its own date.
-    line = read_line(
-        mention.page.text[
-            mention.page.starts[second] : mention.end + _LONGEST_ADDRESS
-        ].splitlines()[0]
-    )
-    if line.is_entry or line.is_heading or line.bulleted:
+    if "\n" in mention.text and _starts_item(mention, second):
         return False
     in_date = words[second][0].isdigit() or words[second - 1][-1].isdigit()
     abbreviated = words[second - 1] == "." and words[second - 2] not in HOMONYMS
     return (in_date or abbreviated) and not _PARAGRAPH.search(mention.text)
+
+
+def _starts_item(mention: Mention, token: int) -> bool:
+    """Whether a list's next item starts at `token`, perhaps with a date of its own."""
+    page = mention.page
+    above, below = (
+        read_line(page.text[page.starts[opening] : mention.end + _LONGEST_ADDRESS].splitlines()[0])
+        for opening in (mention.around.start, token)
+    )
+    return (
+        below.is_entry or below.is_heading or below.bulleted or (above.is_dated and below.is_dated)
+    )
 
 
 def follows_preposition(mention: Mention) -> bool:

@@ -136,6 +136,20 @@ def test_a_holiday_beyond_the_librarys_tables_has_no_day(tag, monkeypatch, error
     assert values(tag("We met on Chinese New Year 1863, and in 1870.")) == ["XXXX-XX-XX", "1870"]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_line_endings_change_no_time(tag, ending):
+    lines = [
+        "3 March 2021",
+        "",
+        "22:15 We sailed, as planned on 1",
+        "March by all the crew",
+        "00:20 We sank",
+    ]
+    times = tag(ending.join(lines))
+    assert values(times) == ["2021-03-03", "2021-03-03T22:15", "2021-03-01", "2021-03-04T00:20"]
+    assert times[2].text == f"1{ending}March"
+
+
 def test_without_a_creation_date_only_stated_dates_have_days(tag):
     times = tag("Now, as on Friday and in the past week, we recall 2 June 1953.", dct=None)
     assert [days(time) for time in times] == [None, None, "1953-06-02 1953-06-02"]
