@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from navytime.tables.tokens import Mask
-from navytime.timeline.phrases import LONGEST_PHRASE, Phrases, Span, members
 from navytime.timeline.reporters import Reporters
+from navytime.timeline.subtrees import LONGEST_PHRASE, Span, Subtrees, members
 
 LONGEST_CLIMB = 8
 LONGEST_OPENING = 9
@@ -60,23 +60,23 @@ class Step(NamedTuple):
 class Clauses:
     """`in_date` marks the tokens of dates and clock times."""
 
-    def __init__(self, phrases: Phrases, reporters: Reporters, in_date: Mask) -> None:
-        tokens, related = phrases.tokens, phrases.related
-        self.phrases, self.reporters = phrases, reporters
+    def __init__(self, subtrees: Subtrees, reporters: Reporters, in_date: Mask) -> None:
+        tokens, related = subtrees.tokens, subtrees.related
+        self.subtrees, self.reporters = subtrees, reporters
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
         self.heads, self.lemmas = tokens.head_list, reporters.lemmas
-        self.is_clause: list[bool] = phrases.is_clause.tolist()
-        self.finite = members(phrases.is_finite)
-        self.conditional = members(phrases.is_conditional)
-        self.subjects = reporters.subjects | phrases.nearest(related("expl"))
-        self.marks = phrases.nearest(related("mark", "case"))
-        self.with_object = members(phrases.heading(related("obj", "ccomp", "xcomp")))
-        self.with_helper = members(phrases.heading(related(*_HELPERS)))
-        self.copular = members(phrases.heading(related("cop")))
+        self.is_clause: list[bool] = subtrees.is_clause.tolist()
+        self.finite = members(subtrees.is_finite)
+        self.conditional = members(subtrees.is_conditional)
+        self.subjects = reporters.subjects | subtrees.nearest(related("expl"))
+        self.marks = subtrees.nearest(related("mark", "case"))
+        self.with_object = members(subtrees.heading(related("obj", "ccomp", "xcomp")))
+        self.with_helper = members(subtrees.heading(related(*_HELPERS)))
+        self.copular = members(subtrees.heading(related("cop")))
         self.relatives = self._relative_words()
 
-        of_clause = phrases.is_clause[tokens.heads]
-        is_limit = phrases.heading(related("case") & tokens.among("word", _LIMITS))
+        of_clause = subtrees.is_clause[tokens.heads]
+        is_limit = subtrees.heading(related("case") & tokens.among("word", _LIMITS))
         is_date = in_date & ~in_date[tokens.heads] & ~is_limit
         is_date &= tokens.has("relation", "obl", "advmod") | (
             tokens.has("relation", "nmod") & related("nmod:unmarked", "nmod:tmod")
@@ -84,19 +84,19 @@ class Clauses:
         self.dates = members(is_date)
         # A parser may hang a verb's date on the last noun before it. By their last tokens:
         trailing = np.flatnonzero(in_date & ~in_date[tokens.heads] & related("nmod") & ~is_limit)
-        hosts = tokens.nearest_above(phrases.is_clause)[trailing]
+        hosts = tokens.nearest_above(subtrees.is_clause)[trailing]
         self._trailing_dates = {
-            phrases.lasts[date]: (date, host)
+            subtrees.lasts[date]: (date, host)
             for date, host in zip(trailing.tolist(), hosts.tolist(), strict=True)
             if self._mark(date) in ("in", "on", "at")
         }
-        is_coordinate = related("conj") & phrases.is_clause & of_clause
+        is_coordinate = related("conj") & subtrees.is_clause & of_clause
         # "Bought and sold shares": the first verb's object comes after the second.
-        shares_object = (tokens.heads == np.arange(len(tokens)) - 2) & ~phrases.heading(
+        shares_object = (tokens.heads == np.arange(len(tokens)) - 2) & ~subtrees.heading(
             tokens.has("relation", "nsubj")
         )
         is_left_out = (
-            phrases.is_aside
+            subtrees.is_aside
             | (related("punct") & ~tokens.among("tag", ["HYPH"]))
             | (related("cc", "cc:preconj") & of_clause)
             | (is_coordinate & ~shares_object)
@@ -112,10 +112,10 @@ class Clauses:
 
     def _relative_words(self) -> dict[int, int]:
         """The "who" or "where" of each relative clause that has one."""
-        tokens = self.phrases.tokens
-        is_relative = tokens.among("word", _RELATIVES) & ~self.phrases.related("mark", "det")
+        tokens = self.subtrees.tokens
+        is_relative = tokens.among("word", _RELATIVES) & ~self.subtrees.related("mark", "det")
         words = np.flatnonzero(is_relative)[::-1]
-        clauses = tokens.nearest_above(self.phrases.related("acl:relcl", "advcl:relcl"))[words]
+        clauses = tokens.nearest_above(self.subtrees.related("acl:relcl", "advcl:relcl"))[words]
         opens = words < clauses
         return dict(zip(clauses[opens].tolist(), words[opens].tolist(), strict=True))
 
@@ -140,7 +140,7 @@ class Clauses:
                 path.append(Step(above))
         host = path[-1].token
         if host == event:
-            return Wording([], self.phrases.noun_phrase(event), [], [], event)
+            return Wording([], self.subtrees.noun_phrase(event), [], [], event)
         is_light = len(path) == 2 and self.lemmas[host] in _LIGHT_VERBS
         is_argument = self.relations[event] in ("obj", "nsubj", "nsubj:pass")
         # "After the storm, the port closed" is not about the storm.
@@ -151,7 +151,7 @@ class Clauses:
         needs_host = same_date(host) and not opens and not is_known
         if needs_host or not is_asserted or (is_light and is_argument):
             return self._clause(self._climb(path, same_date), same_date)
-        phrase, context = self.phrases.noun_phrase(event), []
+        phrase, context = self.subtrees.noun_phrase(event), []
         if not has_participants:
             whole = self._clause(self._climb(path, same_date), lambda token: False)
             context = whole.subject + whole.predicate + whole.object
@@ -162,11 +162,11 @@ class Clauses:
         if wording.object and wording.object[-1][1] in self._trailing_dates:
             first, last = wording.object[-1]
             date, host = self._trailing_dates[last]
-            if host == event and first < self.phrases.firsts[date] and date in evidence:
-                wording.object[-1] = first, self.phrases.firsts[date] - 1
+            if host == event and first < self.subtrees.firsts[date] and date in evidence:
+                wording.object[-1] = first, self.subtrees.firsts[date] - 1
 
     def _has_participants(self, noun: int) -> bool:
-        first, last = self.phrases.firsts[noun], self.phrases.lasts[noun]
+        first, last = self.subtrees.firsts[noun], self.subtrees.lasts[noun]
         return last - noun > 2 or (last - first > 3 and "NNP" in self.tags[first : last + 1])
 
     def _is_definite(self, noun: int) -> bool:
@@ -253,17 +253,17 @@ class Clauses:
                     if is_fronted and self.relations[dependent] not in _HELPERS:
                         moved.append(dependent)
                     elif self.relations[dependent] not in _LINKS or self._leads_on(dependent, path):
-                        body += self.phrases.spans(dependent)
+                        body += self.subtrees.spans(dependent)
             below = token if not passed else below
         body.sort()
 
         # The predicate ends with a verb's particle, or with a noun's whole phrase.
-        end = event if self.is_clause[event] else self.phrases.lasts[event]
+        end = event if self.is_clause[event] else self.subtrees.lasts[event]
         cut = bisect_left(body, (end + 1,))
         while cut < len(body) and self.relations[body[cut][0]] in _UNBROKEN:
             cut += 1
         wording = Wording(
-            [] if subject is None else self.phrases.noun_phrase(subject, before=owner),
+            [] if subject is None else self.subtrees.noun_phrase(subject, before=owner),
             body[:cut],
             body[cut:],
             [],
@@ -302,13 +302,13 @@ class Clauses:
                 is_negation = self.words[dependent] in ("not", "n't", "never")
                 is_wanted = lends_helpers and (relation in _HELPERS or is_negation)
             if is_wanted:
-                shared += self.phrases.spans(dependent)
+                shared += self.subtrees.spans(dependent)
         return shared
 
     def _move(self, dependent: int, wording: Wording) -> None:
         """Finds a place for a phrase that comes before the subject, if the row needs it."""
-        relation, spans = self.relations[dependent], self.phrases.spans(dependent)
-        first, last = self.phrases.firsts[dependent], self.phrases.lasts[dependent]
+        relation, spans = self.relations[dependent], self.subtrees.spans(dependent)
+        first, last = self.subtrees.firsts[dependent], self.subtrees.lasts[dependent]
         if self.words[dependent] in _HEDGES:
             wording.predicate[:0] = spans
         elif relation == "obj":
@@ -334,14 +334,14 @@ class Clauses:
         if relative is not None and self.words[relative] in ("where", "wherein", "whereby"):
             # The noun comes with its preposition, or not at all.
             has_place = self._mark(noun) in ("in", "at", "on", "near")
-            last = min(self.phrases.lasts[noun], relative - 1)
-            antecedent = self.phrases.spans(noun, last=max(last, noun)) if has_place else []
+            last = min(self.subtrees.lasts[noun], relative - 1)
+            antecedent = self.subtrees.spans(noun, last=max(last, noun)) if has_place else []
         else:
             if self.relations[noun] == "appos" and self.tags[noun][:3] != "NNP":
                 noun = self.heads[noun]
             if noun in self.copular and noun in self.subjects and noun not in self.marks:
                 noun = self.subjects[noun]
-            antecedent = self.phrases.noun_phrase(noun, before=self.phrases.firsts[clause])
+            antecedent = self.subtrees.noun_phrase(noun, before=self.subtrees.firsts[clause])
         if relative is None:
             if not wording.subject:
                 wording.subject.extend(antecedent)

@@ -11,16 +11,16 @@ from navytime.core.document import Document, Event
 from navytime.core.stage import Request, Stage
 from navytime.tables.tokens import tokens_of
 from navytime.timeline.clauses import Clauses
-from navytime.timeline.clock import clock_times
-from navytime.timeline.clues import Clues
-from navytime.timeline.phrases import Phrases
+from navytime.timeline.clock import timings
+from navytime.timeline.hints import NameHints
 from navytime.timeline.reporters import Reporters
 from navytime.timeline.resolution import resolve
 from navytime.timeline.spelling import Speller
+from navytime.timeline.subtrees import Subtrees
 
 _SLACK = timedelta(days=7)
 # `replace` would take longer than wording the event does.
-_earlier_fields = attrgetter(*Event.__match_args__[: Event.__match_args__.index("subject")])
+_earlier_fields = attrgetter(*Event.__match_args__[: Event.__match_args__.index("anchor")])
 
 
 class FactWriter(Stage):
@@ -48,12 +48,12 @@ class FactReader:
             [time for time in document.times if time.type in ("DATE", "TIME")]
             for document in documents
         )
-        self.phrases = Phrases(tokens)
-        self.reporters = Reporters(self.phrases)
-        self.clauses = Clauses(self.phrases, self.reporters, in_date)
-        clues = Clues(self.phrases, in_date, documents)
-        self.resolution = resolve(clues, self.reporters.subjects, documents)
-        self.speller = Speller(self.phrases, self.resolution.references)
+        self.subtrees = Subtrees(tokens)
+        self.reporters = Reporters(self.subtrees)
+        self.clauses = Clauses(self.subtrees, self.reporters, in_date)
+        hints = NameHints(self.subtrees, in_date, documents)
+        self.resolution = resolve(hints, self.reporters.subjects, documents)
+        self.speller = Speller(self.subtrees, self.resolution.references)
 
         firsts, lasts, heads = tokens.locate(document.events for document in documents)
         opens = np.flatnonzero(np.diff(tokens.sentences, prepend=-1))
@@ -71,14 +71,14 @@ class FactReader:
         text, events = document.text, document.events
         heads, openings, closings = self._places[number].tolist()
         time_heads = self._time_heads[number].tolist()
-        times = clock_times(document, self.tokens, heads, time_heads)
+        times = timings(document, self.tokens, heads, time_heads)
         time_head = {time.id: head for time, head in zip(document.times, time_heads, strict=True)}
         by_head = dict(zip(heads, events, strict=True))
 
         def same_date(token: int) -> bool:
             return token not in by_head or _can_date(event, by_head[token])
 
-        for event, head, opening, closing, time in zip(
+        for event, head, opening, closing, (time, anchor) in zip(
             events, heads, openings, closings, times, strict=True
         ):
             wording = self.clauses.wording(head, event.status in ("asserted", None), same_date)
@@ -95,6 +95,7 @@ class FactReader:
             end = max(self.speller.ends[closing], event.end)
             yield Event(  # type: ignore[misc]
                 *_earlier_fields(event),
+                anchor=anchor,
                 subject=subject or None,
                 predicate=predicate or event.text,
                 object=rest or None,
@@ -111,7 +112,7 @@ class FactReader:
         source = self.reporters.of(top) if source is None else source
         if source is None:
             return None
-        spans = self.phrases.noun_phrase(source, before=top)
+        spans = self.subtrees.noun_phrase(source, before=top)
         # It will stand in the middle of a row.
         return self.speller.spell(text, spans, said=" ") or None
 

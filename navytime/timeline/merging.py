@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from navytime.timeline.gists import Gist, dates_agree, doubt, gist_of, likeness
@@ -15,7 +14,7 @@ _MOST_RIVALS = 10
 _RAREST_WORDS = 4
 
 
-class Mention(NamedTuple):
+class SourcedRow(NamedTuple):
     document: int
     row: Row
     # Its clock time, or else the last one that its document gave for that day.
@@ -26,7 +25,7 @@ class Statement(NamedTuple):
     """Mentions that one row words in full. It is the first one's."""
 
     gist: Gist
-    mentions: list[Mention]
+    mentions: list[SourcedRow]
 
 
 def merge(sheets: Iterable[Sheet], events: str = "all") -> list[Line]:
@@ -34,7 +33,7 @@ def merge(sheets: Iterable[Sheet], events: str = "all") -> list[Line]:
 
     With `events="key"` only key facts are kept, and those of one happening share a line.
     """
-    printings: dict[tuple[object, ...], list[Mention]] = defaultdict(list)
+    printings: dict[tuple[object, ...], list[SourcedRow]] = defaultdict(list)
     for mention in _mentions(sheets):
         if mention.row.key or events == "all":
             printings[_printing(mention.row)].append(mention)
@@ -51,14 +50,14 @@ def merge(sheets: Iterable[Sheet], events: str = "all") -> list[Line]:
     return [line for _, line in sorted(placed, key=lambda pair: _place(pair[0]))]
 
 
-def _mentions(sheets: Iterable[Sheet]) -> Iterator[Mention]:
+def _mentions(sheets: Iterable[Sheet]) -> Iterator[SourcedRow]:
     for number, sheet in enumerate(sheets):
         clocks: dict[str, str] = {}
         for row in sheet.rows:
             if row.time:
                 clocks[row.bounds[0]] = row.time
             is_one_day = row.bounds[0] == row.bounds[1]
-            yield Mention(number, row, clocks.get(row.bounds[0], "") if is_one_day else row.time)
+            yield SourcedRow(number, row, clocks.get(row.bounds[0], "") if is_one_day else row.time)
 
 
 def _printing(row: Row) -> tuple[object, ...]:
@@ -68,33 +67,43 @@ def _printing(row: Row) -> tuple[object, ...]:
     return row.identity, row.status, "earlier" if is_earlier else tuple(row.bounds)
 
 
-def _weakness(mention: Mention) -> tuple[object, ...]:
+def _weakness(mention: SourcedRow) -> tuple[object, ...]:
     row = mention.row
     return row.bounds[3], [row.basis != basis for basis in BASES], -row.confidence
 
 
-def _statements(printings: Iterable[list[Mention]]) -> Iterator[Statement]:
+def _statements(printings: Iterable[list[SourcedRow]]) -> Iterator[Statement]:
     """A row joins one of its own sentence that begins with its words, and has its date and status.
 
     So "a bomb exploded" is part of "a bomb exploded, killing two".
     """
-    by_clause: dict[tuple[object, ...], list[list[Mention]]] = defaultdict(list)
+    by_clause: dict[tuple[object, ...], list[list[SourcedRow]]] = defaultdict(list)
     for reprints in printings:
         document, row, _ = reprints[0]
-        opening = row.words.partition(" ")[0]
-        by_clause[document, row.sentence, opening, row.status, row.time, *row.bounds].append(
-            reprints
-        )
+        by_clause[document, row.sentence, row.words.partition(" ")[0], row.status].append(reprints)
     for neighbours in by_clause.values():
-        by_words: dict[str, list[Mention]] = {}
+        groups: list[list[SourcedRow]] = []
         for reprints in sorted(neighbours, key=lambda reprints: -len(reprints[0].row.words)):
-            words = reprints[0].row.words.replace(",", "") + " "
-            fuller = (other for other in islice(by_words, _MOST_RIVALS) if other.startswith(words))
-            by_words.setdefault(next(fuller, words), []).extend(reprints)
-        for mentions in by_words.values():
+            row = reprints[0].row
+            fuller = [group for group in groups[:_MOST_RIVALS] if _includes(group[0].row, row)]
+            if fuller:
+                fuller[0].extend(reprints)
+            else:
+                groups.append(list(reprints))
+        for mentions in groups:
             document, row, _ = mentions[0]
             event_words = (mention.row.word for mention in mentions)
             yield Statement(gist_of(row, document, event_words), mentions)
+
+
+def _includes(fuller: Row, row: Row) -> bool:
+    if fuller.words == row.words:
+        # The reader could not tell them apart, so dates that overlap will do.
+        first, last = max(fuller.bounds[0], row.bounds[0]), (fuller.bounds[1], row.bounds[1])
+        if first and all(last) and first <= min(last):
+            return True
+    is_prefix = f"{fuller.words} ".replace(",", "").startswith(f"{row.words} ".replace(",", ""))
+    return is_prefix and (tuple(fuller.bounds), fuller.time) == (tuple(row.bounds), row.time)
 
 
 def _happenings(statements: Iterable[Statement]) -> list[list[Statement]]:
@@ -148,7 +157,7 @@ def _admits(happening: list[Statement], gist: Gist) -> bool:
     )
 
 
-def _happening_line(statements: list[Statement]) -> tuple[Mention, Line]:
+def _happening_line(statements: list[Statement]) -> tuple[SourcedRow, Line]:
     """The line, with the fullest wording and the tightest date; and the mention with that date."""
     fullest = statements[0].mentions[0]
     if len(statements) == 1:
@@ -179,14 +188,14 @@ def _looseness(statement: Statement) -> tuple[object, ...]:
     return gist.latest - gist.earliest + doubt(row), not row.time, firmness, -row.confidence
 
 
-def _line(row: Row, mentions: list[Mention], conflicts: Sequence[str] = ()) -> Line:
+def _line(row: Row, mentions: list[SourcedRow], conflicts: Sequence[str] = ()) -> Line:
     if len(mentions) > 2:
         mentions = [mentions[0], *sorted(mentions[1:], key=lambda mention: mention.document)]
     places = [(mention.document, mention.row.id) for mention in mentions]
     return Line(row, places, [mention.row for mention in mentions], conflicts)
 
 
-def _place(mention: Mention) -> tuple[object, ...]:
+def _place(mention: SourcedRow) -> tuple[object, ...]:
     """By the first known day, open starts first; then by the clock, and as the texts tell them."""
     document, row, clock = mention
     first, last = min(filter(None, row.bounds), default=_NO_DAY), row.bounds[3] or _NO_DAY

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from navytime.timeline.clues import PARTICLES, PRONOUNS, Clues
+from navytime.timeline.hints import PARTICLES, PRONOUNS, NameHints
 
 _MALE = set(
     """mr mr. sir lord king prince duke emperor pope sheikh father son brother husband uncle nephew
@@ -76,9 +76,9 @@ class Reference(NamedTuple):
 class Cast:
     """The named entities of one document, which begins at the token `offset`, as it is read."""
 
-    def __init__(self, clues: Clues, text: str, offset: int) -> None:
-        self.clues, self.text, self.offset = clues, text, offset
-        tokens = clues.tokens
+    def __init__(self, hints: NameHints, text: str, offset: int) -> None:
+        self.hints, self.text, self.offset = hints, text, offset
+        tokens = hints.tokens
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
         self.heads = tokens.head_list
         # By the first of the tokens that they stand for.
@@ -93,8 +93,8 @@ class Cast:
         self._kind_tokens: set[int] = set()
 
     def spelt(self, first: int, last: int) -> str:
-        phrases = self.clues.phrases
-        return " ".join(self.text[phrases.starts[first] : phrases.ends[last]].split())
+        subtrees = self.hints.subtrees
+        return " ".join(self.text[subtrees.starts[first] : subtrees.ends[last]].split())
 
     def read_title(self, mentions: Sequence[int]) -> int:
         """Makes a title that is a name the topic. Returns the last token that it has read."""
@@ -102,7 +102,7 @@ class Cast:
         if not title:
             return -1
         last = self.offset
-        while 0 <= self.clues.phrases.ends[last + 1] <= title.end(1):
+        while 0 <= self.hints.subtrees.ends[last + 1] <= title.end(1):
             last += 1
         label, words = " ".join(title[1].split()), self.words[self.offset : last + 1]
         is_name = all(word[0].isupper() or word in PARTICLES for word in label.split())
@@ -112,7 +112,7 @@ class Cast:
         pronouns = Counter(PRONOUNS.get(self.words[token]) for token in mentions)
         usual = max("he", "she", key=pronouns.__getitem__)
         # A life story calls its subject "Lane", where other texts say "the lane".
-        is_kind = f"the {words[-1]} " in self.text.lower() and last not in self.clues.personal
+        is_kind = f"the {words[-1]} " in self.text.lower() and last not in self.hints.personal
         if (
             is_name
             and 1 < len(label.split()) < 6
@@ -130,8 +130,8 @@ class Cast:
 
     def read_name(self, first: int) -> tuple[int, int, Entity | None]:
         """The head and the last token of the name that starts here, and its bearer."""
-        clues, words = self.clues, self.words
-        head = last = clues.name_lasts[first]
+        hints, words = self.hints, self.words
+        head = last = hints.name_lasts[first]
         if last - first > _LONGEST_NAME:
             return first, last, None
         while first <= self.heads[head] <= last:
@@ -145,8 +145,8 @@ class Cast:
             start -= 1
         is_flat = self.relations[last] == "flat"
         has_title = start > first or (
-            start > clues.phrases.openings[first]
-            and start - 1 in clues.humans
+            start > hints.subtrees.openings[first]
+            and start - 1 in hints.humans
             and self.tags[start - 1] == "NN"
         )
         pronoun = pronoun_for(words[start - 1]) if has_title else ""
@@ -160,7 +160,7 @@ class Cast:
             entity = self._single_name(first, last, head, pronoun)
         elif known := self._by_name.get(tuple(words[start : last + 1])):
             entity = known
-        elif (has_title and last not in clues.groups) or self._looks_personal(first, last, head):
+        elif (has_title and last not in hints.groups) or self._looks_personal(first, last, head):
             entity = self._person(words[start : last + 1], self.spelt(start, last))
             entity.is_protagonist |= first < self.offset + _LEAD
             pronoun = pronoun or "person" * is_flat
@@ -174,20 +174,20 @@ class Cast:
         """Whether the name overlaps the title's words, however they are tagged here."""
         if not self.topic or self.topic.is_person or " of " in self.topic.label:
             return False
-        label, phrases = self.topic.label, self.clues.phrases
-        start = max(phrases.starts[first] - len(label) + 1, 0)
+        label, subtrees = self.topic.label, self.hints.subtrees
+        start = max(subtrees.starts[first] - len(label) + 1, 0)
         ending = self.words[last].rstrip(".")
         is_whole = ending in _COMPANY_ENDINGS or label.lower().endswith(ending)
-        return is_whole and label in self.text[start : phrases.ends[last]]
+        return is_whole and label in self.text[start : subtrees.ends[last]]
 
     def _looks_personal(self, first: int, last: int, head: int) -> bool:
-        clues = self.clues
-        if head in clues.determined or head in clues.located:
+        hints = self.hints
+        if head in hints.determined or head in hints.located:
             return False
-        if self.words[last].rstrip(".") in _COMPANY_ENDINGS or last in clues.groups:
+        if self.words[last].rstrip(".") in _COMPANY_ENDINGS or last in hints.groups:
             return False
-        is_thing = last in clues.bodies and self.relations[head][:5] != "nsubj"
-        has_personal_word = first in clues.personal or last in clues.personal
+        is_thing = last in hints.bodies and self.relations[head][:5] != "nsubj"
+        has_personal_word = first in hints.personal or last in hints.personal
         return self.relations[last] == "flat" or (has_personal_word and not is_thing)
 
     def _person(self, words: Sequence[str], label: str) -> Entity:
@@ -220,11 +220,11 @@ class Cast:
 
     def _single_name(self, first: int, token: int, head: int, pronoun: str) -> Entity:
         """For a surname, an abbreviation, or a name of one word."""
-        word, clues = self.words[token], self.clues
-        stands_alone = self.relations[head] not in _MODIFIERS and head not in clues.determined
+        word, hints = self.words[token], self.hints
+        stands_alone = self.relations[head] not in _MODIFIERS and head not in hints.determined
         if stands_alone and len(word) > 1 and (bearers := self._bearers(token, pronoun)):
             entity = bearers[0]
-            if len(bearers) > 1 or (head in clues.located and token not in clues.personal):
+            if len(bearers) > 1 or (head in hints.located and token not in hints.personal):
                 return Entity("person")
             written = self.spelt(token, token)
             if entity.keyword == written.upper() != written:
@@ -237,7 +237,7 @@ class Cast:
             return entity
         written = self.spelt(token, token)
         if (word,) not in self._by_name:
-            is_personal = pronoun or (token in clues.personal and not written.isupper())
+            is_personal = pronoun or (token in hints.personal and not written.isupper())
             label = self.spelt(first, token)
             self._by_name[(word,)] = Entity(
                 "" if is_personal else "it", label, written, {label: None}
@@ -257,7 +257,7 @@ class Cast:
         bearers = list(islice(namesakes, _MOST_NAMESAKES))
         if pronoun in ("he", "she"):
             return [entity for entity in bearers if entity.pronoun in (pronoun, "person", "")]
-        if word not in self._by_surname and token in self.clues.places:
+        if word not in self._by_surname and token in self.hints.places:
             return []
         if self.topic in namesakes:
             return [self.topic]
@@ -265,13 +265,13 @@ class Cast:
 
     def _body(self, first: int, last: int, head: int) -> tuple[int, Entity]:
         """For a name that is no person's: its last token, past any "of" phrase, and its bearer."""
-        clues, words, kind = self.clues, self.words, last
-        beside = clues.tokens.word_beside
-        if last in clues.bodies and beside(last, 1) in ("of", "for"):
-            last = clues.name_lasts.get(last + 2, last)
+        hints, words, kind = self.hints, self.words, last
+        beside = hints.tokens.word_beside
+        if last in hints.bodies and beside(last, 1) in ("of", "for"):
+            last = hints.name_lasts.get(last + 2, last)
         entity = self._other(words[first : last + 1], self.spelt(first, last))
         entity.learn("it")
-        if self.relations[head] != "compound" and kind in clues.bodies:
+        if self.relations[head] != "compound" and kind in hints.bodies:
             self.describe(entity, kind)
         if words[kind].rstrip(".") in _COMPANY_ENDINGS:
             self._by_kind["company"][entity] = None
@@ -297,7 +297,7 @@ class Cast:
         if self.topic in entities:
             entity = self.topic
         else:
-            earlier = self.clues.earlier_uses[noun]
+            earlier = self.hints.earlier_uses[noun]
             # "A lower court", in between, may be the one.
             if len(entities) > 1 or (earlier >= self.offset and earlier not in self._kind_tokens):
                 return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navytime.timeline.phrases import Phrases
+from navytime.timeline.subtrees import Subtrees
 
 # Verbs that pass a statement on. What is denied, feared or ruled needs its verb in the row.
 _REPORTING = """say tell report state add announce confirm write note explain testify claim allege
@@ -17,26 +17,28 @@ _DEEPEST = 8
 class Reporters:
     """`is_attribution` marks the heads of "according to" phrases."""
 
-    def __init__(self, phrases: Phrases) -> None:
-        tokens, related = phrases.tokens, phrases.related
+    def __init__(self, subtrees: Subtrees) -> None:
+        tokens, related = subtrees.tokens, subtrees.related
         self.heads, self.relations, self.words = tokens.head_list, tokens.relations, tokens.lower
         self.lemmas: list[str] = tokens.column("lemma").tolist()
-        self.subjects = phrases.nearest(tokens.has("relation", "nsubj"))
-        is_unsaid = phrases.is_conditional | phrases.heading(
+        self.subjects = subtrees.nearest(tokens.has("relation", "nsubj"))
+        is_unsaid = subtrees.is_conditional | subtrees.heading(
             tokens.among("word", ["not", "n't", "never", "to"]) & related("advmod", "mark")
             | tokens.among("tag", ["MD"])
         )
         is_reporting = tokens.among("lemma", _REPORTING) & tokens.has("tag", "VB") & ~is_unsaid
         self._reporting = set(np.flatnonzero(is_reporting).tolist())
         # Whoever "was told" is no source, but whoever "was quoted" is.
-        is_passive = phrases.heading(related("nsubj:pass")) & ~tokens.among("lemma", ["quote"])
+        is_passive = subtrees.heading(related("nsubj:pass")) & ~tokens.among("lemma", ["quote"])
         self._passive = set(np.flatnonzero(is_passive).tolist())
-        self._agents = phrases.nearest(related("obl:agent"))
-        self.is_attribution = phrases.heading(tokens.among("word", ["according"]) & related("case"))
-        self._sources = phrases.nearest(self.is_attribution)
+        self._agents = subtrees.nearest(related("obl:agent"))
+        self.is_attribution = subtrees.heading(
+            tokens.among("word", ["according"]) & related("case")
+        )
+        self._sources = subtrees.nearest(self.is_attribution)
         # "The mill, police said, was empty."
-        has_statement = phrases.heading(related("ccomp", "obj", "xcomp"))
-        self._comments = phrases.nearest(is_reporting & related("parataxis") & ~has_statement)
+        has_statement = subtrees.heading(related("ccomp", "obj", "xcomp"))
+        self._comments = subtrees.nearest(is_reporting & related("parataxis") & ~has_statement)
 
     def reports(self, verb: int) -> bool:
         return verb in self._reporting

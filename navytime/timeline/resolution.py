@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from navytime.core.document import Document
-from navytime.timeline.clues import PRONOUNS, Clues
+from navytime.timeline.hints import PRONOUNS, NameHints
 from navytime.timeline.names import Cast, Entity, Reference, pronoun_for
 
 # "The city" and "the state" are too often not the one that was last named.
@@ -33,7 +33,7 @@ class Resolution(NamedTuple):
     names: dict[int, tuple[str, ...]]
 
 
-class Mention(NamedTuple):
+class Antecedent(NamedTuple):
     token: int
     entity: Entity
     is_subject: bool = False
@@ -41,13 +41,15 @@ class Mention(NamedTuple):
     is_main: bool = False
 
 
-def resolve(clues: Clues, subjects: Mapping[int, int], documents: Sequence[Document]) -> Resolution:
+def resolve(
+    hints: NameHints, subjects: Mapping[int, int], documents: Sequence[Document]
+) -> Resolution:
     """`subjects` holds the subject of each clause that has one."""
-    resolution, offsets = Resolution({}, {}), clues.tokens.offsets
+    resolution, offsets = Resolution({}, {}), hints.tokens.offsets
     for document, offset, end in zip(documents, offsets, offsets[1:], strict=False):
-        reading = _Reading(Cast(clues, document.text, offset), subjects)
+        reading = _Reading(Cast(hints, document.text, offset), subjects)
         meant = reading.read(
-            clues.mentions[bisect_left(clues.mentions, offset) : bisect_left(clues.mentions, end)]
+            hints.mentions[bisect_left(hints.mentions, offset) : bisect_left(hints.mentions, end)]
         )
         resolution.references.update(reading.references)
         for opening, entities in meant.items():
@@ -59,17 +61,17 @@ class _Reading:
     """One pass over one document."""
 
     def __init__(self, cast: Cast, subjects: Mapping[int, int]) -> None:
-        self.cast, self.clues, self.subjects = cast, cast.clues, subjects
+        self.cast, self.hints, self.subjects = cast, cast.hints, subjects
         self.words, self.tags, self.relations = cast.words, cast.tags, cast.relations
         self.heads, self.references = cast.heads, cast.references
         # By the heads of their mentions.
         self.entities: dict[int, Entity] = {}
         # The mentions outside quotations in each sentence so far, the last one still growing.
-        self.sentences: list[list[Mention]] = []
+        self.sentences: list[list[Antecedent]] = []
 
     def read(self, mentions: Sequence[int]) -> dict[int, dict[Entity, None]]:
         """The entities that each sentence calls by less than all their names, by its opening."""
-        clues, openings = self.clues, self.clues.phrases.openings
+        hints, openings = self.hints, self.hints.subtrees.openings
         meant: dict[int, dict[Entity, None]] = defaultdict(dict)
         opening, reached = -1, self.cast.read_title(mentions)
         for token in mentions:
@@ -79,7 +81,7 @@ class _Reading:
                 opening = openings[token]
                 self.sentences.append([])
             known = len(self.references)
-            if token in clues.name_lasts:
+            if token in hints.name_lasts:
                 head, reached, entity = self.cast.read_name(token)
                 if entity and self.relations[head] == "appos":
                     self._identify(self.heads[head], entity)
@@ -92,10 +94,10 @@ class _Reading:
             self.entities[head] = entity
             if len(self.references) > known or len(entity.names) > 1:
                 meant[opening][entity] = None
-            if head not in clues.quoted:
+            if head not in hints.quoted:
                 is_subject = self.relations[head][:5] == "nsubj"
                 is_main = is_subject and self.heads[self.heads[head]] < 0
-                self.sentences[-1].append(Mention(head, entity, is_subject, is_main))
+                self.sentences[-1].append(Antecedent(head, entity, is_subject, is_main))
         return meant
 
     def _identify(self, noun: int, named: Entity) -> None:
@@ -112,9 +114,9 @@ class _Reading:
         ]
 
     def _noun(self, noun: int) -> Entity | None:
-        clues, word = self.clues, self.words[noun]
-        is_human = noun in clues.humans
-        if noun in clues.predicates:
+        hints, word = self.hints, self.words[noun]
+        is_human = noun in hints.humans
+        if noun in hints.predicates:
             is_apposed = self.relations[noun] == "appos"
             entity = self.entities.get(
                 self.heads[noun] if is_apposed else self.subjects.get(noun, -1)
@@ -125,18 +127,18 @@ class _Reading:
                 if not entity.is_person:
                     self.cast.describe(entity, noun)
             return None
-        is_description = noun in clues.descriptions and word not in _VAGUE_KINDS
+        is_description = noun in hints.descriptions and word not in _VAGUE_KINDS
         if is_description and (entity := self.cast.read_description(noun)):
             return entity
         if not is_human and self.relations[noun][:5] != "nsubj":
             return None
-        if self.tags[noun] == "NNS" or noun in clues.coordinated:
+        if self.tags[noun] == "NNS" or noun in hints.coordinated:
             return Entity("they", keyword=word)
         return Entity(pronoun_for(word) if is_human else "it", keyword=word)
 
     def _pronoun(self, token: int) -> Entity | None:
         pronoun = PRONOUNS[self.words[token]]
-        if token in self.clues.quoted:
+        if token in self.hints.quoted:
             return None
         find = self._person if pronoun in ("he", "she") else self._thing
         mention = find(token, pronoun)
@@ -150,10 +152,10 @@ class _Reading:
             self.references[token] = Reference(token, words, entity)
         return entity
 
-    def _label(self, mention: Mention) -> str:
+    def _label(self, mention: Antecedent) -> str:
         """A short phrase for one who has no name, such as "the pilot"; else nothing."""
         entity, noun = mention.entity, mention.token
-        first, last = self.clues.phrases.noun_phrase(noun)[0]
+        first, last = self.hints.subtrees.noun_phrase(noun)[0]
         if not entity.keyword or not first <= noun <= last < first + _LONGEST_LABEL:
             return ""
         label = self.cast.spelt(first, last)
@@ -164,7 +166,7 @@ class _Reading:
         entity.label, entity.keyword = label, self.cast.spelt(noun, noun)
         return label
 
-    def _person(self, token: int, pronoun: str) -> Mention | None:
+    def _person(self, token: int, pronoun: str) -> Antecedent | None:
         topic = self.cast.topic
         is_subject = self.relations[token][:5] == "nsubj"
         # In "Lane met him", he is not Lane.
@@ -180,7 +182,7 @@ class _Reading:
         )
         if topic and topic.pronoun == pronoun:
             has_rival = _has_rival(topic, next(nearest_first), next(nearest_first, []))
-            return None if has_rival or topic is actor else Mention(token, topic)
+            return None if has_rival or topic is actor else Antecedent(token, topic)
         if self._looks_ahead(token):
             return None
         mention = _antecedent(list(nearest_first), is_subject)
@@ -196,14 +198,14 @@ class _Reading:
         subject = self.subjects.get(root)
         if subject is None:
             return False
-        return self.clues.phrases.firsts[subject] > token and self.tags[subject] == "NNP"
+        return self.hints.subtrees.firsts[subject] > token and self.tags[subject] == "NNP"
 
-    def _thing(self, token: int, pronoun: str) -> Mention | None:
+    def _thing(self, token: int, pronoun: str) -> Antecedent | None:
         """For "it" and "they", only the subject that comes just before will do."""
         verb = self.heads[token]
         if self.relations[token][:5] != "nsubj":
             return None
-        if pronoun == "it" and verb in self.clues.impersonal:
+        if pronoun == "it" and verb in self.hints.impersonal:
             return None
         earlier = self.sentences[-1][-_MOST_CANDIDATES:]
         subjects = [mention for mention in earlier if mention.is_subject]
@@ -220,12 +222,12 @@ class _Reading:
         else:
             return None
         (subject,) = subjects
-        if subject.entity.names and subject.token in self.clues.coordinated:
+        if subject.entity.names and subject.token in self.hints.coordinated:
             return None
         return subject if (subject.entity.pronoun or "it") == pronoun else None
 
 
-def _has_rival(topic: Entity, current: list[Mention], previous: list[Mention]) -> bool:
+def _has_rival(topic: Entity, current: list[Antecedent], previous: list[Antecedent]) -> bool:
     """In a life story, only another person's clause puts the pronoun in doubt."""
     if subjects := [mention.entity for mention in current if mention.is_subject]:
         return topic not in subjects and any(entity.is_person for entity in subjects)
@@ -233,7 +235,7 @@ def _has_rival(topic: Entity, current: list[Mention], previous: list[Mention]) -
     return any(entity is not topic and entity.is_person for entity in main)
 
 
-def _antecedent(nearest_first: list[list[Mention]], is_subject: bool) -> Mention | None:
+def _antecedent(nearest_first: list[list[Antecedent]], is_subject: bool) -> Antecedent | None:
     """The nearest subject among each sentence's fitting mentions, unless it has a rival."""
     for distance, fitting in enumerate(nearest_first):
         persons = [mention for mention in fitting if mention.entity.pronoun or mention.is_subject]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from navytime.timeline.names import Reference
-from navytime.timeline.phrases import LONGEST_PHRASE, Phrases, Span
+from navytime.timeline.subtrees import LONGEST_PHRASE, Span, Subtrees
 
 _ENCLOSING = re.compile(r'["“”()\[\]]')
 _PAIRS = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)|\[[^\[\]]*\]|(["“”()\[\]])')
@@ -17,10 +17,10 @@ _JOINING = {",", "-", ":", '"', ";", "/"}
 class Speller:
     """`references` are by their first token."""
 
-    def __init__(self, phrases: Phrases, references: Mapping[int, Reference]) -> None:
-        tokens = phrases.tokens
+    def __init__(self, subtrees: Subtrees, references: Mapping[int, Reference]) -> None:
+        tokens = subtrees.tokens
         self.words, self.tags, self.references = tokens.lower, tokens.tags, references
-        self.starts, self.ends, self.openings = phrases.starts, phrases.ends, phrases.openings
+        self.starts, self.ends, self.openings = subtrees.starts, subtrees.ends, subtrees.openings
         places = np.array([*sorted(references), len(tokens)])
         following = places.searchsorted(np.arange(len(tokens) + 1))
         self._next_reference: list[int] = places[following].tolist()

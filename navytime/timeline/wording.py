@@ -18,6 +18,7 @@ _UNDATED = {
     "after": "after the time of writing",
     "spans": "ongoing at the time of writing",
 }
+_MANY_YEARS = 4
 _UNREAL = (
     "will|shall|wo|ll|would|to|may|might|could|can|should|must|if|unless|whether|plan\\w*|propos\\w+"
     "|schedul\\w+|expect\\w+|upcoming|forthcoming|possib\\w+|potential\\w*|call\\w* for|demand\\w*"
@@ -97,6 +98,10 @@ def in_words(quadruple: Quadruple) -> str:
         whole = _calendar_unit(begin.earliest, end.latest)
         return f"throughout {whole}" if whole else f"{_day(begin.earliest)} to {_day(end.latest)}"
     if begin.earliest and begin.latest:
+        is_unit = begin.earliest == begin.latest or _calendar_unit(begin.earliest, begin.latest)
+        if not is_unit and (end.earliest or begin.latest) <= begin.latest and end.latest:
+            # Two wide ranges that overlap say little more than their outer bounds.
+            return _point(Bounds(begin.earliest, end.latest))
         since = _range(begin.earliest, begin.latest)
         if end.latest is None:
             is_later = end.earliest and end.earliest > begin.latest
@@ -107,6 +112,8 @@ def in_words(quadruple: Quadruple) -> str:
     if not begin.earliest and end.earliest:
         if end.latest and (begin.latest is None or begin.latest >= end.earliest):
             return f"until {_range(end.earliest, end.latest)}"
+        if not end.latest and begin.latest and begin.latest > end.earliest:
+            return f"at some time between {' and '.join(_ends(end.earliest, begin.latest))}"
         if not end.latest and begin.latest == end.earliest:
             return f"ongoing on {_day(end.earliest)}"
     if begin.earliest and not begin.latest and not end.latest and begin[0] == end[0]:
@@ -140,6 +147,8 @@ def _range(first: date, last: date) -> str:
 
 def _ends(first: date, last: date) -> tuple[str, str]:
     """The first and the last day, no finer than they need to be, and with what they share once."""
+    if last.year - first.year >= _MANY_YEARS:
+        return str(first.year), str(last.year)
     if first.day == 1 and (last == date.max or (last + timedelta(1)).day == 1):
         if (first.month, last.month) == (1, 12):
             return str(first.year), str(last.year)

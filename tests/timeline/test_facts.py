@@ -196,6 +196,15 @@ def test_an_event_has_the_clock_time_of_its_clause_or_its_log_entry(worded, text
     assert [event.time for event in worded(text).events] == times
 
 
+def test_a_stamp_settles_the_day_of_an_event_that_may_lie_on_a_few(marked):
+    log = marked("2024-05-08 09:15\n\nThe disk filled*.\n\n09:40\n\nWe bought*2024 it.")
+    days = Bounds(date(2024, 5, 7), DAY)
+    filled, bought = log.events
+    log = replace(log, events=(replace(filled, anchor=Anchor(days, days)), bought))
+    rows = to_sheet(FactWriter().predict([log])[0]).rows
+    assert [row.when for row in rows] == ["8 May 2024, 09:15", "during 2024"]
+
+
 def test_rows_sort_by_the_clock_within_a_day(worded):
     document = worded("The ferry sank* at 14:10. Divers arrived*. It had left* at 09:15.")
     assert [(line.row.word, line.row.when) for line in merge([to_sheet(document)])] == [

@@ -17,7 +17,7 @@ _PAUSES = (",", ";", ":", "-", "--", "–", "—")
 _ENCLOSING_TAGS = ("``", "''", "-LRB-", "-RRB-")
 
 
-class Phrases:
+class Subtrees:
     """An aside is a dependent that its head's phrase leaves out: ", who lives in Oslo,".
 
     `is_clause`, `is_finite` and `is_aside` are masks over the tokens.

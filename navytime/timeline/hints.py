@@ -8,7 +8,7 @@ import numpy as np
 from navytime.core.document import Document
 from navytime.core.parse import Indices
 from navytime.tables.tokens import Mask, Tokens
-from navytime.timeline.phrases import Phrases, members
+from navytime.timeline.subtrees import Subtrees, members
 
 # Each with the form that it has as a subject.
 PRONOUNS = {
@@ -24,12 +24,12 @@ _BODIES = ("noun.group", "noun.location", "noun.artifact", "noun.object")
 _QUOTATION = re.compile(r'["“](?:[^"“”\n]+|\n(?!\s*\n))*["”]?')
 
 
-class Clues:
+class NameHints:
     """`mentions` are the tokens at which a mention may start. The sets hold tokens."""
 
-    def __init__(self, phrases: Phrases, in_date: Mask, documents: Sequence[Document]) -> None:
-        tokens, related, heading = phrases.tokens, phrases.related, phrases.heading
-        self.tokens, self.phrases = tokens, phrases
+    def __init__(self, subtrees: Subtrees, in_date: Mask, documents: Sequence[Document]) -> None:
+        tokens, related, heading = subtrees.tokens, subtrees.related, subtrees.heading
+        self.tokens, self.subtrees = tokens, subtrees
         before, after = tokens.shifted(-1), tokens.shifted(1)
 
         is_proper = tokens.has("tag", "NNP") & ~in_date
@@ -65,11 +65,11 @@ class Clues:
         self.determined = members(heading(related("det")) & is_proper)
         is_located = heading(related("case") & tokens.among("word", _PLACE_PREPOSITIONS))
         self.located = members(is_located & is_proper)
-        self.coordinated = members(heading(related("conj")) & ~phrases.is_clause)
+        self.coordinated = members(heading(related("conj")) & ~subtrees.is_clause)
         self.quoted = members(_in_quotation(tokens, documents) & (is_mention | in_name))
         # "It is clear that", "it was decided to": an "it" that stands for nothing.
         self.impersonal = members(
-            ~tokens.has("tag", "VB") & phrases.is_clause
+            ~tokens.has("tag", "VB") & subtrees.is_clause
             | heading(related("csubj", "csubj:pass"))
             | (heading(related("ccomp", "xcomp")) & heading(related("nsubj:pass")))
         )
