@@ -1,7 +1,7 @@
 # Targets run in VENV, which is made on first use.
 PYTHON ?= python3
 VENV ?= .venv
-TEACHER ?= en_core_web_md
+TEACHER ?= FacebookAI/roberta-base
 YARDSTICK ?= en_core_web_sm
 VECTORS ?= en_core_web_lg
 RECIPE ?= tempeval
@@ -57,9 +57,10 @@ train: $(READY)
 	$(PY) -m navytime.train --recipe tempeval --parser $(PARSER) -o models/tempeval
 	$(PY) -m navytime.train --recipe default --parser $(PARSER) -o models/default
 
+# Needs `make extras`. TEXT is plain text for the teacher to label, besides silver.
 # Run `make train` afterwards: the classifiers learn from the parser's output.
 parser: $(READY)
-	$(PY) -m navytime.build parser --teacher $(TEACHER) -o models/parser
+	$(PY) -m navytime.build parser $(TEXT) --teacher $(TEACHER) -o models/parser $(PARSER_FLAGS)
 
 wordnet: $(READY)
 	$(PY) -m navytime.build wordnet -o models/wordnet.npz

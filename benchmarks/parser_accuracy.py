@@ -7,7 +7,7 @@ lose their subtypes, and scores are F1.
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import conllu
@@ -19,6 +19,7 @@ from navytime.syntax.builtin import BuiltinParser
 Span = tuple[int, int]
 # For each token's span: its tag, its head's span and its relation.
 Analysis = dict[Span, tuple[str, Span | None, str]]
+CASES = {"as written": str, "lower case": str.lower, "capitals": str.upper}
 
 
 def treebank() -> Iterator[tuple[str, Analysis]]:
@@ -49,18 +50,28 @@ def analyse(document: Document) -> Analysis:
     return {span: (tag, spans[head], name.partition(":")[0]) for span, tag, head, name in tokens}
 
 
+def recased(text: str, change: Callable[[str], str]) -> str:
+    """Letter for letter, so that the offsets hold."""
+    return "".join(change(letter)[0] for letter in text)
+
+
+def scores(gold: Sequence[Analysis], ours: Sequence[Analysis]) -> str:
+    pairs = [(x[span], y[span]) for x, y in zip(gold, ours, strict=True) for span in x.keys() & y]
+    half = sum(map(len, [*gold, *ours])) / 2
+    tags = sum(x[0] == y[0] for x, y in pairs) / half
+    attachments = sum(x[1:] == y[1:] for x, y in pairs) / half
+    return (
+        f"tokens {100 * len(pairs) / half:.1f}, tags {100 * tags:.1f}, LAS {100 * attachments:.1f}"
+    )
+
+
 def main() -> None:
     texts, gold = zip(*treebank(), strict=True)
     for folder in map(Path, sys.argv[1:]) if sys.argv[1:] else [None]:
         parser = BuiltinParser(folder=folder)
-        ours = list(map(analyse, parser.predict(map(Document, texts))))
-        pairs = [
-            (x[span], y[span]) for x, y in zip(gold, ours, strict=True) for span in x.keys() & y
-        ]
-        half = sum(map(len, [*gold, *ours])) / 2
-        tags = sum(x[0] == y[0] for x, y in pairs) / half
-        attachments = sum(x[1:] == y[1:] for x, y in pairs) / half
-        print(f"{parser.folder.name}: tags {100 * tags:.1f}, LAS {100 * attachments:.1f}")
+        for case, change in CASES.items():
+            documents = parser.predict(Document(recased(text, change)) for text in texts)
+            print(f"{parser.folder.name}, {case}: {scores(gold, list(map(analyse, documents)))}")
 
 
 if __name__ == "__main__":

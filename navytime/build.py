@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from navytime.cli.command import Arguments, execute, note, positive
@@ -13,11 +14,15 @@ def arguments() -> Arguments:
     parser = Arguments(prog="python -m navytime.build", description=__doc__)
     parts = parser.add_subparsers(required=True)
     syntax = parts.add_parser("parser", help="train the tagger and parser")
-    syntax.add_argument("--teacher", default="en_core_web_md", help="a spaCy model or its folder")
-    syntax.add_argument("--width", type=positive, default=64)
-    syntax.add_argument("--depth", type=positive, default=4)
-    syntax.add_argument("--hidden-width", type=positive, default=64)
-    syntax.add_argument("--steps", type=positive, default=10_000)
+    add = syntax.add_argument
+    add("text", nargs="*", type=Path, help="plain text to label besides silver: files or folders")
+    add("--leave-out", type=Path, help="documents, such as a test set, whose ids are not labelled")
+    add("--teacher", default="FacebookAI/roberta-base", help="a Hugging Face name, or a folder")
+    add("--teacher-epochs", type=positive, default=2)
+    add("--tokens", type=positive, default=1_800_000, help="how much text the teacher labels")
+    add("--width", type=positive, default=96, help="of the student's layers")
+    add("--epochs", type=positive, default=14, help="of the student")
+    add("--bfloat16", action="store_true", help="far faster on processors that have it")
     syntax.set_defaults(build=build_parser)
     wordnet = parts.add_parser("wordnet", help="make the WordNet table")
     wordnet.set_defaults(build=build_wordnet)
@@ -27,41 +32,37 @@ def arguments() -> Arguments:
 
 
 def build_parser(options: Namespace) -> int:
-    import spacy
-    from rich.console import Console
-    from rich.progress import track
-    from thinc.api import use_ops
-
+    from navytime.annotated import read
+    from navytime.core.resources import cache_folder
     from navytime.corpora import load_corpus
     from navytime.corpora.download import fetch
-    from navytime.syntax import training
+    from navytime.syntax.builtin import WEIGHTS
 
     try:
-        teacher = spacy.load(options.teacher, exclude=["ner", "lemmatizer", "attribute_ruler"])
-    except OSError:
+        from navytime.syntax.training.distillation import Distillation
+        from navytime.syntax.training.fitting import Trainer
+        from navytime.syntax.training.sentences import read_treebank
+    except ModuleNotFoundError as error:
         raise UsageError(
-            f"cannot load the teacher {options.teacher}; `python -m spacy download "
-            "en_core_web_md` installs the usual one"
+            f"training the parser needs {error.name}; `pip install '.[neural]'` installs it"
         ) from None
-    with use_ops("numpy", use_blis=False):
-        nlp = training.blank_pipeline(
-            width=options.width, depth=options.depth, hidden_width=options.hidden_width
-        )
-        treebank = training.read_treebank(
-            fetch("ud-english/en_ewt-ud-train.conllu", note), nlp.vocab
-        )
-        texts = [document.text for document in load_corpus("silver", note)]
-        note("the teacher is labelling news")
-        news = list(training.label_news(texts, teacher, nlp.vocab))
-        training.fit(
-            nlp,
-            treebank,
-            news,
-            steps=options.steps,
-            track=lambda steps: track(steps, "training", console=Console(stderr=True)),
-        )
-    # The vocabulary only lists the training words; the weights do not need it.
-    nlp.to_disk(options.output, exclude=["vocab"])
+
+    left_out = {document.id for document in read(options.leave_out)} if options.leave_out else ()
+    documents = chain(*map(read, options.text), load_corpus("silver", note))
+    texts = [document.text for document in documents if document.id not in left_out]
+    train, dev, test = (
+        read_treebank(fetch(f"ud-english/en_ewt-ud-{part}.conllu", note))
+        for part in ("train", "dev", "test")
+    )
+    Distillation(
+        teacher=options.teacher,
+        teacher_epochs=options.teacher_epochs,
+        tokens=options.tokens,
+        width=options.width,
+        epochs=options.epochs,
+        trainer=Trainer(held_out=dev, bfloat16=options.bfloat16, say=note),
+        work=cache_folder() / "parser",
+    ).run(train + test, texts, options.output / WEIGHTS)
     return 0
 
 

@@ -4,7 +4,8 @@ A word heads up to four nested phrases. From the inside out: its own (NP, ADJP, 
 an S if it is a predicate, and a PP or SBAR if a preposition or conjunction introduces it.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +22,23 @@ _FRONTED = _SUBJECTS | {"advcl", "ccomp", "obl", "obl:unmarked", "obl:tmod", "cc
 _MODIFIERS = _AUXILIARIES | {"amod", "case", "compound", "flat", "nummod", "fixed", "mark"}
 
 
+class _Labels:
+    """A label for each token, so numbered that a question is asked once of each distinct one."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        self._numbers = {label: number for number, label in enumerate(set(labels))}
+        self._codes = np.fromiter(map(self._numbers.__getitem__, labels), np.intp, len(labels))
+
+    def mapped(self, function: Callable[[str], object], dtype: type) -> NDArray[Any]:
+        return np.fromiter(map(function, self._numbers), dtype).take(self._codes)
+
+    def among(self, wanted: Collection[str]) -> NDArray[np.bool_]:
+        return self.mapped(wanted.__contains__, bool)
+
+
 def project(tags: Sequence[str], relations: Sequence[str], heads: Indices) -> Phrases:
     """The phrases of all the sentences at once."""
+    tag, relation = _Labels(tags), _Labels(relations)
     tokens = np.arange(len(heads))
     on_left = (heads >= 0) & (tokens < heads)
 
@@ -31,23 +47,23 @@ def project(tags: Sequence[str], relations: Sequence[str], heads: Indices) -> Ph
         np.maximum.at(last, heads[chosen], tokens[chosen])
         return last
 
-    infinitival = _among(tags, {"TO"})
-    marks = _among(relations, {"mark"}) & ~infinitival
-    auxiliary = last_dependent(on_left & _among(relations, _AUXILIARIES))
-    fronted = last_dependent(on_left & _among(relations, _FRONTED))
+    infinitival = tag.among({"TO"})
+    marks = relation.among({"mark"}) & ~infinitival
+    auxiliary = last_dependent(on_left & relation.among(_AUXILIARIES))
+    fronted = last_dependent(on_left & relation.among(_FRONTED))
     is_phrase = (last_dependent(heads >= 0) >= 0) | (heads < 0)
-    is_free = ~_among(relations, _MODIFIERS)
-    is_verb = _among(tags, _VERBS) & is_free
+    is_free = ~relation.among(_MODIFIERS)
+    is_verb = tag.among(_VERBS) & is_free
     is_clause = is_verb | (auxiliary >= 0)
-    prepositions = _among(relations, {"case"}) & ~is_clause[heads]
+    prepositions = relation.among({"case"}) & ~is_clause[heads]
     opener = last_dependent(on_left & ((marks & is_clause[heads]) | prepositions))
 
     exists = np.stack(
         [
-            ~is_verb & (is_phrase | (_among(tags, _NOUNS) & is_free)),
+            ~is_verb & (is_phrase | (tag.among(_NOUNS) & is_free)),
             is_clause,
             is_clause,
-            (opener >= 0) | (is_clause & _among(relations, {"acl:relcl"})),
+            (opener >= 0) | (is_clause & relation.among({"acl:relcl"})),
         ],
         axis=1,
     )
@@ -56,7 +72,7 @@ def project(tags: Sequence[str], relations: Sequence[str], heads: Indices) -> Ph
     # Which of its head's phrases each word joins.
     level = np.where(is_verb[heads], _VP, _OWN)
     level[tokens <= auxiliary[heads]] = _VP
-    closes_clause = ~on_left & _among(relations, {"conj", "parataxis"}) | _among(tags, {"."})
+    closes_clause = ~on_left & relation.among({"conj", "parataxis"}) | tag.among({"."})
     level[is_clause[heads] & ((tokens <= fronted[heads]) | closes_clause)] = _CLAUSE
     level[tokens <= opener[heads]] = _OUTER
 
@@ -68,12 +84,8 @@ def project(tags: Sequence[str], relations: Sequence[str], heads: Indices) -> Ph
         above = np.where(present, nodes[:, layer], above)
 
     labels = np.empty(exists.shape, dtype=object)
-    labels[:, _OWN] = [_OWN_LABELS.get(tag[:2], "NP") for tag in tags]
+    labels[:, _OWN] = tag.mapped(lambda name: _OWN_LABELS.get(name[:2], "NP"), object)
     labels[:, _VP], labels[:, _CLAUSE] = "VP", "S"
     labels[:, _OUTER] = "PP"
     labels[is_clause, _OUTER] = "SBAR"
     return Phrases(labels[exists].tolist(), parents, token_parents=above)
-
-
-def _among(values: Sequence[str], wanted: Collection[str]) -> NDArray[np.bool_]:
-    return np.fromiter(map(wanted.__contains__, values), dtype=bool, count=len(values))

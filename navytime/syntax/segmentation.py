@@ -31,11 +31,6 @@ class Segments:
     ends: list[int]
     sentence_starts: list[int]
 
-    @property
-    def spaces(self) -> list[bool]:
-        """Whether white space, or the end of the text, follows each token."""
-        return [end != start for end, start in zip(self.ends, [*self.starts[1:], -1], strict=False)]
-
 
 def segment(text: str) -> Segments:
     """Tokenize `text` and find its sentences. White space is never a token."""

@@ -11,7 +11,7 @@ import numpy as np
 MAX_WORD = 100
 
 # Typographic variants, as the treebank spells them.
-_PLAIN_CHARACTERS = str.maketrans("“”„‘’`–‑‐", "\"\"\"'''---")
+_PLAIN_CHARACTERS = dict(zip("“”„‘’`–‑‐", "\"\"\"'''---", strict=True))
 _PLAIN_WORDS = {"''": '"', "—": "--", "_": "--", "…": "..."}
 
 # These keep their full stop in any case. None is a word without it.
@@ -87,8 +87,15 @@ _TOKEN = re.compile(rf"(?=[^{_GAP}])({'|'.join(_KINDS.values())})")
 
 def plain_spelling(word: str) -> str:
     """One spelling for all the ways to type a quotation mark or a dash."""
-    word = word.translate(_PLAIN_CHARACTERS)
+    word = _plain_characters(word)
     return _PLAIN_WORDS.get(word, word)
+
+
+def _plain_characters(text: str) -> str:
+    """Letter for letter, so offsets hold. `str.translate` is far slower outside ASCII."""
+    for variant, plain in _PLAIN_CHARACTERS.items():
+        text = text.replace(variant, plain)
+    return text
 
 
 def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:
@@ -97,8 +104,8 @@ def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:
     >>> tokenize("Dr. Lee wasn’t re-elected.")[0]
     ['Dr.', 'Lee', 'was', "n't", 're-elected', '.']
     """
-    # Gaps and tokens in turn. The translation is letter for letter, so the offsets hold.
-    pieces = _TOKEN.split(text.translate(_PLAIN_CHARACTERS))
+    # Gaps and tokens in turn.
+    pieces = _TOKEN.split(_plain_characters(text))
     edges = np.fromiter(map(len, pieces), dtype=np.intp, count=len(pieces)).cumsum()
     words = pieces[1::2]
     return list(map(_PLAIN_WORDS.get, words, words)), edges[:-1:2].tolist(), edges[1::2].tolist()

@@ -11,8 +11,8 @@ def test_annotating_imports_no_training_library():
     loaded = modules_after(
         "import navytime; navytime.load()('It fell today.', dct='2024-05-09').to_timeml()"
     )
-    assert "spacy" in loaded
-    assert not loaded & {"nltk", "pandas", "sklearn", "matplotlib"}
+    assert "navytime.syntax.network" in loaded
+    assert not loaded & {"nltk", "pandas", "sklearn", "matplotlib", "spacy", "torch"}
 
 
 def test_a_format_is_not_imported_until_it_is_read():

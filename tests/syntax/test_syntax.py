@@ -5,11 +5,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from thinc.api import get_current_ops
 
 from navytime.core.document import Document
 from navytime.core.parse import Parse
-from navytime.syntax.builtin import BuiltinParser
 from navytime.syntax.lexicon import Lexeme, look_up
 from navytime.syntax.phrases import project
 from navytime.syntax.segmentation import MAX_SENTENCE
@@ -98,10 +96,20 @@ def test_tags_and_dependencies(parser):
     assert own.relations == ["det", "nsubj", "aux", "advmod", "root", "obj", "punct"]
 
 
-def test_the_host_programs_backend_is_untouched():
-    before = get_current_ops()
-    parse(BuiltinParser(), "It fell.")
-    assert get_current_ops() is before
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        ("Storm closes two ports", "closes"),
+        ("Storm Closes Two Ports", "Closes"),
+        ("THE COMPANY OPENED A PLANT IN OHIO LAST YEAR.", "OPENED"),
+        ("mr smith left london on monday", "left"),
+        ("- Joined the bank in 2019", "Joined"),
+    ],
+)
+def test_the_main_verb_is_found_in_any_style(parser, text, verb):
+    parsed = parse(parser, text)
+    root = parsed.relations.index("root")
+    assert (parsed.words[root], parsed.tags[root][:2]) == (verb, "VB")
 
 
 def test_projected_phrases():

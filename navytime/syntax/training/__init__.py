@@ -1,0 +1,1 @@
+"""Train the built-in parser: a large teacher labels plain text, and a small student learns."""
