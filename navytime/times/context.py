@@ -9,7 +9,7 @@ from navytime.times.mentions import Mention
 from navytime.times.points import Point, Unit
 from navytime.times.roles import Role, follows_title, is_diary_date, role_of
 from navytime.times.story import Story, Told
-from navytime.times.tense import Lean, lean_of, speaks_in_present
+from navytime.times.tense import Lean, lean_of, names_happening, speaks_in_present
 
 # An age moves a life story on to a year that the text does not give.
 _AGE = re.compile(
@@ -147,7 +147,7 @@ class Context:
         """Where the story stands for a date without its year."""
         for told in self.references():
             is_passing = told.role < Role.MAIN <= self.role
-            describes = is_passing and told.mention.precedes_noun and not self.is_beside(told)
+            describes = is_passing and names_happening(told.mention) and not self.is_beside(told)
             if not (describes or (is_passing and self.story.is_thin)):
                 return told
         return None
@@ -173,7 +173,9 @@ class Context:
         if self.is_beside(scene):
             return years > 1
         goes_on = self.is_near(scene) or scene.mention.sentence + 1 == self.mention.sentence
-        return years > 2 and scene.role >= Role.MAIN and goes_on
+        # "The 1988 bombing" is only a name.
+        is_told = scene.role >= Role.MAIN and scene.mention.before() != "the"
+        return years > 2 and is_told and goes_on
 
     def _tells_day_by_day(self, scene: Told) -> bool:
         """Whether a bare weekday is one of the story's. Most are of the week of writing."""

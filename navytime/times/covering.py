@@ -22,7 +22,7 @@ def days_of_now(context: Context) -> Period | None:
     if (
         mention.text_after(1) == "-"
         or "-" in mention.text
-        or mention.before() == "("
+        or mention.is_bracketed
         or mention.after() == "'s"
     ):
         return None

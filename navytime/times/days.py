@@ -66,7 +66,9 @@ def _day_in_news(context: Context) -> Point:
         holds = context.is_near(told) or told.role is Role.HEADING
         if lead and not holds and not context.lean.ahead:
             break
-        is_candidate = told.point.unit is Unit.DAY and not (lead and told.dates_speech)
+        # A later day of its sentence would have been its `named_day`.
+        is_earlier_day = told.point.unit is Unit.DAY and told.mention.start <= context.mention.start
+        is_candidate = is_earlier_day and not (lead and told.dates_speech)
         if is_candidate and not context.belies_tense(told.point):
             return told.point
     return lead.point if lead else context.present()

@@ -40,7 +40,7 @@ _NOT_YET = word_set(
     """scheduled rescheduled slated due expected planned set payable postponed adjourned delayed
     extended booked expiring maturing upcoming forecast projected deferred effective ending"""
 )
-_LOOKS_AHEAD = _NOT_YET | word_set(
+_LOOKS_AHEAD = (_NOT_YET - {"extended"}) | word_set(
     """plan plans expect expects hope hopes hoped intend intends intended aim aims going likely
     agreed promised pledged vowed threatened offered want wants need needs poised ready proposed
     deadline let planning hoping preparing asked ordered told"""
@@ -73,6 +73,9 @@ _POSES = word_set(
     billow ride wade clear pile kneel chant march"""
 )
 _CREDITS = word_set("photo photograph pictured getty")
+_SUMMONING = word_set("invited summoned subpoenaed")
+# In the present tense, these tell of what has been.
+_SHOWING = word_set("show shows reveal reveals indicate indicates record records")
 _HELPING = ("aux", "cop", "mark")
 _INVITATIONS = word_set("let lets see")
 
@@ -83,7 +86,7 @@ def lean_of(mention: Mention) -> Lean:
         mention.before(),
         mention.before(2) if mention.tag_before in ("IN", ":", "TO") else "",
     }
-    if leading & _ALREADY:
+    if leading & _ALREADY or (mention.after() == "ended" and mention.before() == "for"):
         return Lean.PAST
     lean = _governing_lean(mention)
     awaited = _NOT_YET if mention.before() in _UP_TO else _NOT_YET - _PUT_OFF
@@ -107,6 +110,8 @@ def lean_of(mention: Mention) -> Lean:
     beside_past = "VBD" in (opening_tag, mention.tag_after)
     if lean is Lean.LIKELY_FUTURE and beside_past and not _is_promised(mention, phrase):
         return Lean.LIKELY_PAST
+    if lean is Lean.LIKELY_PAST and mention.before() in ("until", "till"):
+        return Lean.NONE
     if lean is Lean.PAST and mention.before() in ("until", "till", "through", "for", "by"):
         return Lean.LIKELY_PAST if mention.before() == "by" else Lean.NONE
     return lean
@@ -164,21 +169,18 @@ def names_happening(mention: Mention) -> bool:
 def _governing_lean(mention: Mention) -> Lean:
     """Climb to the first verb with a tense. It is less sure where other words come between."""
     page, head = mention.page, mention.head
-    if mention.sentence_words[0] in _INVITATIONS:
+    if mention.sentence_words[0] in _INVITATIONS or mention.after() in ("works", "suits"):
         return Lean.FUTURE
     infinitive = remote = False
     for token in (head, *page.ancestors(head)):
         helpers = _helpers(page, token)
         if infinitive and page.words[token] in _LOOKS_AHEAD:
-            # What "was expected" on Wednesday may have come since.
-            was_awaited = not helpers.isdisjoint(_WAS)
-            return (
-                Lean.NONE
-                if "had" in helpers
-                else Lean.LIKELY_FUTURE
-                if was_awaited
-                else Lean.FUTURE
-            )
+            return _awaited_lean(helpers)
+        if page.words[token] in _SUMMONING and "to" in page.words[token : mention.first]:
+            return Lean.LIKELY_FUTURE
+        # A "Wed" that is tagged as a verb has no tense.
+        if token == head and not helpers:
+            continue
         if lean := _tense(page, token, helpers):
             done = infinitive and page.words[token] in _DONE
             sure = not remote or done or helpers & _WILL or (infinitive and lean.ahead)
@@ -186,6 +188,13 @@ def _governing_lean(mention: Mention) -> Lean:
         infinitive = infinitive or "to" in helpers
         remote = remote or token != head
     return Lean.NONE
+
+
+def _awaited_lean(helpers: set[str]) -> Lean:
+    """What "was expected" on Wednesday may have come since, and more so what "had been"."""
+    if "had" in helpers:
+        return Lean.NONE
+    return Lean.FUTURE if helpers.isdisjoint(_WAS) else Lean.LIKELY_FUTURE
 
 
 def _helper_tokens(page: Page, verb: int) -> list[int]:
@@ -215,7 +224,7 @@ def _tense(page: Page, token: int, helpers: set[str]) -> Lean | None:
     if tag == "VBD" or helpers & _WAS:
         return Lean.PAST
     if tag in ("VBZ", "VBP") or helpers & _IS:
-        if not helpers and _is_caption(page, token):
+        if not helpers and (word in _SHOWING or _is_caption(page, token)):
             return Lean.LIKELY_PAST
         # Headlines, which have no full stop, tell the past in the present tense.
         headline = page.words[page.sentence_of(token)[-1]][-1].isalnum() and not helpers

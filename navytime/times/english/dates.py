@@ -116,9 +116,8 @@ def _is_season(mention: Mention) -> bool:
     season, before, after = mention.words[-1], mention.before(), mention.after()
     titled = mention.written(mention.last).istitle()
     acts = len(mention.words) == 1 and (after == "'s" or (before and mention.tag_after == "VBD"))
-    if titled and (
-        mention.precedes_name or mention.follows_name or (acts and before not in DATING)
-    ):
+    in_name = mention.follows_name or (mention.written(mention.last + 1).istitle() and after != "i")
+    if titled and (in_name or (acts and before not in DATING)):
         return False
     if season not in ("fall", "spring"):
         return before not in ("a", "an") or mention.precedes_noun

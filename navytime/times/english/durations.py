@@ -154,6 +154,7 @@ def _is_bare_plural(mention: Mention) -> bool:
     if mention.words[0] == "the":
         return mention.before() == "over"
     described = mention.tag_before.startswith(("JJ", "NN", "PRP$", "CD", "DT", "POS", "HYPH"))
+    described |= mention.tag_before == "VBG" and mention.tag(mention.first - 2) in ("DT", "PRP$")
     return not described and mention.before() not in ("on", "and", "or")
 
 

@@ -41,7 +41,9 @@ def _is_stage(mention: Mention) -> bool:
 
 def _is_no_style(mention: Mention) -> bool:
     """Not "mid-century furniture" or A Midsummer Night's Dream."""
-    styled = mention.words[-1].endswith("century") and mention.precedes_noun
+    styled = (
+        mention.words[-1].endswith("century") and mention.precedes_noun and mention.before() != "by"
+    )
     return not (styled or (mention.text.istitle() and mention.precedes_name))
 
 
