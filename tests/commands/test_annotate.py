@@ -166,6 +166,17 @@ def test_an_input_without_records_is_remarked_on(run):
     assert run("a.csv --format json") == (0, "", ["navytime: the input holds no documents"])
 
 
+@pytest.mark.parametrize("is_current", [True, False])
+def test_a_model_that_learned_from_an_older_builtin_parser_gets_one_note(run, parser, is_current):
+    path = shutil.copytree(model_folder("paper"), Path("mine")) / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["parser"]["fingerprint"] = parser.fingerprint if is_current else "0" * 16
+    path.write_text(json.dumps(manifest))
+    code, _, notes = run("a.txt a.txt --model mine")
+    assert code == 0
+    assert sum("another version of the built-in" in note for note in notes) == (not is_current)
+
+
 def test_a_model_that_learned_from_another_parser_gets_one_note(run, capsys):
     manifest = shutil.copytree(model_folder("paper"), Path("mine")) / "manifest.json"
     manifest.write_text(manifest.read_text().replace('"builtin"', '"stanza"'))
