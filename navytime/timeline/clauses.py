@@ -5,7 +5,7 @@ and claims no more than the text does. It is that clause, less its asides and it
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ _LIGHT_VERBS = set(
 _RELATIVES = ("who", "whom", "which", "that", "whose", "where", "when", "whereby", "wherein")
 _NOUN_LINKS = {"nmod", "nmod:poss", "conj", "appos", "amod", "compound", "flat", "nmod:unmarked"}
 _UNBROKEN = {"compound:prt", "flat", "fixed", "punct"}
+_NEGATIONS = ("not", "n't", "never")
 _LINKS = {"mark", "case", "cc"}
 _HELPERS = {"aux", "aux:pass", "cop"}
 
@@ -95,11 +96,16 @@ class Clauses:
         shares_object = (tokens.heads == np.arange(len(tokens)) - 2) & ~subtrees.heading(
             tokens.has("relation", "nsubj")
         )
+        # "Destroyed or damaged" does not say that anything was destroyed.
+        is_alternative = subtrees.heading(related("cc") & tokens.among("word", ["or"]))
+        is_alternative &= ~subtrees.heading(tokens.among("word", _NEGATIONS))[tokens.heads]
+        self.alternatives = members(is_alternative & is_coordinate)
+        is_kept_conjunct = shares_object | is_alternative
         is_left_out = (
             subtrees.is_aside
             | (related("punct") & ~tokens.among("tag", ["HYPH"]))
-            | (related("cc", "cc:preconj") & of_clause)
-            | (is_coordinate & ~shares_object)
+            | (related("cc", "cc:preconj") & of_clause & ~tokens.among("word", ["or", "either"]))
+            | (is_coordinate & ~is_kept_conjunct)
             | (related("advmod") & tokens.among("word", _CONNECTIVES) & ~in_date)
             | reporters.is_attribution
         )
@@ -124,7 +130,13 @@ class Clauses:
         start, end = self._offsets[token], self._offsets[token + 1]
         return self._kept[start : end if end - start < LONGEST_PHRASE else start + LONGEST_PHRASE]
 
-    def wording(self, event: int, is_asserted: bool, same_date: Callable[[int], bool]) -> Wording:
+    def wording(
+        self,
+        event: int,
+        is_asserted: bool,
+        events: Container[int],
+        same_date: Callable[[int], bool],
+    ) -> Wording:
         """`same_date` tells whether the event's date is also that of another token's clause."""
         if self.relations[event] in ("amod", "compound", "compound:prt", "flat", *_HELPERS):
             event = self.heads[event]
@@ -147,7 +159,8 @@ class Clauses:
         opens = event < self.subjects.get(host, -1) and self.relations[path[-2].token] == "obl"
         # "The sale of the bank" is known already; "a deal with the bank" is the clause's news.
         has_participants = self._has_participants(event)
-        is_known = has_participants and self._is_definite(event)
+        is_acted_on = is_argument and host in events
+        is_known = has_participants and not is_acted_on and self._is_definite(event)
         needs_host = same_date(host) and not opens and not is_known
         if needs_host or not is_asserted or (is_light and is_argument):
             return self._clause(self._climb(path, same_date), same_date)
@@ -171,7 +184,8 @@ class Clauses:
 
     def _is_definite(self, noun: int) -> bool:
         return any(
-            self.words[dependent] == "the" or self.relations[dependent] == "nmod:poss"
+            self.words[dependent] == "the"
+            or (self.relations[dependent] == "nmod:poss" and self.words[dependent] != "their")
             for dependent in self.dependents(noun)
         )
 
@@ -179,7 +193,9 @@ class Clauses:
         """Adds to `path` the tokens above it that the row cannot do without."""
         while (head := self.heads[token := path[-1].token]) >= 0 and len(path) < LONGEST_CLIMB:
             relation = self.relations[token]
-            if relation == "conj" and self.is_clause[token] and self.is_clause[head]:
+            if relation == "conj" and token in self.alternatives:
+                path.append(Step(head))
+            elif relation == "conj" and self.is_clause[token] and self.is_clause[head]:
                 if token in self.subjects and not self._is_bound(head):
                     break
                 path.append(Step(head, passed=True))
@@ -273,7 +289,16 @@ class Clauses:
             self._move(dependent, wording)
         if self.relations[top] == "acl:relcl" or (subject is None and self._describes_noun(top)):
             self._name_antecedent(wording, event)
+        if self.words[event] == "born":
+            self._stop_at_dash(wording.object, event)
         return wording
+
+    def _stop_at_dash(self, spans: list[Span], event: int) -> None:
+        """In "(born 1926 in Siegen – 2010 in Bonn)", the second half tells of a death."""
+        for token in range(event, spans[-1][1] if spans else event):
+            if self.words[token] in ("–", "—", "--", ";", "died"):
+                spans[:] = [(first, min(last, token - 1)) for first, last in spans if first < token]
+                return
 
     def _leads_on(self, link: int, path: list[Step]) -> bool:
         """Whether an "after" or an "and" has something in the row to link to."""
@@ -299,7 +324,7 @@ class Clauses:
             elif relation in ("nsubj", "nsubj:pass"):
                 is_wanted = not is_top and below not in self.subjects
             else:
-                is_negation = self.words[dependent] in ("not", "n't", "never")
+                is_negation = self.words[dependent] in _NEGATIONS
                 is_wanted = lends_helpers and (relation in _HELPERS or is_negation)
             if is_wanted:
                 shared += self.subtrees.spans(dependent)

@@ -81,7 +81,8 @@ class FactReader:
         for event, head, opening, closing, (time, anchor) in zip(
             events, heads, openings, closings, times, strict=True
         ):
-            wording = self.clauses.wording(head, event.status in ("asserted", None), same_date)
+            is_asserted = event.status in ("asserted", None)
+            wording = self.clauses.wording(head, is_asserted, by_head, same_date)
             if event.anchor:
                 evidence = (time_head.get(name, -1) for name in event.anchor.evidence)
                 self.clauses.drop_date(wording, head, evidence)

@@ -85,6 +85,7 @@ class Cast:
         self.references: dict[int, Reference] = {}
         # Whom or what the document is about, if its title is a name.
         self.topic: Entity | None = None
+        self._title_end = offset
         self._by_name: dict[tuple[str, ...], Entity] = {}
         self._by_surname: dict[str, dict[Entity, None]] = defaultdict(dict)
         self._by_given_name: dict[str, dict[Entity, None]] = defaultdict(dict)
@@ -101,9 +102,12 @@ class Cast:
         title = _TITLE_LINE.match(self.text)
         if not title:
             return -1
-        last = self.offset
-        while 0 <= self.hints.subtrees.ends[last + 1] <= title.end(1):
+        last, ends = self.offset, self.hints.subtrees.ends
+        while 0 <= ends[last + 1] <= title.end(1):
             last += 1
+        self._title_end = last
+        while 0 <= ends[self._title_end + 1] <= title.end():
+            self._title_end += 1
         label, words = " ".join(title[1].split()), self.words[self.offset : last + 1]
         is_name = all(word[0].isupper() or word in PARTICLES for word in label.split())
         # A title in capitals is a headline, and a name is one that the text repeats.
@@ -113,6 +117,7 @@ class Cast:
         usual = max("he", "she", key=pronouns.__getitem__)
         # A life story calls its subject "Lane", where other texts say "the lane".
         is_kind = f"the {words[-1]} " in self.text.lower() and last not in self.hints.personal
+        is_kind = is_kind or "&" in words or words[-1].rstrip(".") in _COMPANY_ENDINGS
         if (
             is_name
             and 1 < len(label.split()) < 6
@@ -150,16 +155,25 @@ class Cast:
             and self.tags[start - 1] == "NN"
         )
         pronoun = pronoun_for(words[start - 1]) if has_title else ""
+        if start == last - 1 and len(words[start].rstrip(".")) == 1 and self._bearers(last, ""):
+            # An initial, or a heading's letter, before a name that is known.
+            start = last
         if is_flat and self.relations[start] == "nmod:desc":
             start = max(start, self.heads[last])
 
         entity: Entity | None
         if self._is_topic(first, last):
             entity = self.topic
+        elif self.topic and self.topic.is_person and self._introduces_topic(first, head):
+            entity = self.topic
+            self._add_name(entity, words[start : last + 1], self.spelt(start, last))
         elif start == last:
             entity = self._single_name(first, last, head, pronoun)
         elif known := self._by_name.get(tuple(words[start : last + 1])):
             entity = known
+        elif known := self._shortened(start, last):
+            entity = known
+            self.references[start] = Reference(last, known.label, known)
         elif (has_title and last not in hints.groups) or self._looks_personal(first, last, head):
             entity = self._person(words[start : last + 1], self.spelt(start, last))
             entity.is_protagonist |= first < self.offset + _LEAD
@@ -180,6 +194,27 @@ class Cast:
         is_whole = ending in _COMPANY_ENDINGS or label.lower().endswith(ending)
         return is_whole and label in self.text[start : subtrees.ends[last]]
 
+    def _introduces_topic(self, first: int, head: int) -> bool:
+        """Whether this is the full name, or the maiden name, with which a life story opens."""
+        if self.hints.subtrees.openings[first] > self._title_end + 1:
+            return False
+        is_main_subject = self.relations[head][:5] == "nsubj" and self.heads[self.heads[head]] < 0
+        return is_main_subject or self.hints.tokens.word_beside(first, -1) in ("née", "nee")
+
+    def _shortened(self, first: int, last: int) -> Entity | None:
+        """The one person whose name has these words, unbroken, and more: "Díaz Ruiz"."""
+        namesakes = self._by_surname.get(self.words[last]) or self._by_given_name.get(
+            self.words[last]
+        )
+        written = f" {self.spelt(first, last)} "
+        bearers = [
+            entity
+            for entity in islice(namesakes or (), _MOST_NAMESAKES)
+            if written != f" {entity.label} " and written in f" {entity.label} "
+        ]
+        has_generation = self.words[last] in _GENERATIONS
+        return bearers[0] if len(bearers) == 1 and not has_generation else None
+
     def _looks_personal(self, first: int, last: int, head: int) -> bool:
         hints = self.hints
         if head in hints.determined or head in hints.located:
@@ -192,25 +227,26 @@ class Cast:
 
     def _person(self, words: Sequence[str], label: str) -> Entity:
         """The person with this full name. Middle names may come and go."""
-        parts = [word for word in words if word not in _GENERATIONS] or words
-        key = (parts[0], parts[-1], *(word[:2] for word in words if word in _GENERATIONS))
-        spelt = label.split()
-        entity = self._by_name.get(key)
-        if entity is None:
-            entity = self._by_name[key] = Entity("", label, max(spelt[-2:], key=len))
-            self._by_given_name[parts[0]][entity] = None
-            self._by_surname[parts[-1]][entity] = None
-            if len(spelt) > 2 and parts[-2] not in PARTICLES:
-                # The first of two surnames: "Díaz" for "Ana Díaz Ruiz".
-                self._by_given_name[parts[-2]][entity] = None
-            if len(parts) == len(words):
-                entity.keyword = spelt[-1]
-        elif entity.keyword.isupper() and not spelt[-1].isupper():
-            entity.label, entity.keyword = label, spelt[-1]
-        entity.names[label] = None
-        if 2 < len(spelt) == len(parts) and parts[-2] not in PARTICLES:
-            entity.names[f"{spelt[0]} {spelt[-1]}"] = None
+        surname = label.split()[-1 - (words[-1] in _GENERATIONS and " " in label)]
+        entity = self._by_name.get(_person_key(words)) or Entity("", label, surname)
+        if entity.keyword.isupper() and not surname.isupper():
+            # A caption's capitals: "Ann LANE".
+            entity.label, entity.keyword = label, surname
+        self._add_name(entity, words, label)
         return entity
+
+    def _add_name(self, person: Entity, words: Sequence[str], label: str) -> None:
+        parts, spelt = [word for word in words if word not in _GENERATIONS] or words, label.split()
+        self._by_name[_person_key(words)] = person
+        self._by_surname[parts[-1]][person] = None
+        self._by_given_name[parts[0]][person] = None
+        person.names[label] = None
+        if len(parts) > 3 and parts[-2] == "-":
+            self._by_given_name[parts[-3]][person] = None
+        if 2 < len(spelt) == len(parts) and parts[-2] not in PARTICLES:
+            # It may also be the first of two surnames: "Díaz" for "Ana Díaz Ruiz".
+            self._by_given_name[parts[-2]][person] = None
+            person.names[f"{spelt[0]} {spelt[-1]}"] = None
 
     def _other(self, words: Sequence[str], label: str) -> Entity:
         key = tuple(words)
@@ -220,20 +256,24 @@ class Cast:
 
     def _single_name(self, first: int, token: int, head: int, pronoun: str) -> Entity:
         """For a surname, an abbreviation, or a name of one word."""
-        word, hints = self.words[token], self.hints
+        word, hints, beside = self.words[token], self.hints, self.hints.tokens.word_beside
         stands_alone = self.relations[head] not in _MODIFIERS and head not in hints.determined
+        # In quotation marks it is the word itself that is meant.
+        stands_alone &= (beside(token, -1), beside(token, 1)) != ('"', '"')
         if stands_alone and len(word) > 1 and (bearers := self._bearers(token, pronoun)):
-            entity = bearers[0]
+            entity, written = bearers[0], self.spelt(token, token)
             if len(bearers) > 1 or (head in hints.located and token not in hints.personal):
-                return Entity("person")
-            written = self.spelt(token, token)
+                # The surname is all that a pronoun after it can be given.
+                return self._by_name.setdefault(
+                    ("", word), Entity("person", written, written, {written: None})
+                )
             if entity.keyword == written.upper() != written:
-                # A caption's capitals: "Ann LANE".
                 entity.label, entity.keyword = (
                     entity.label.replace(entity.keyword, written),
                     written,
                 )
-            self.references[token] = Reference(token, entity.label, entity)
+            if self.relations[token] != "flat" or self.words[self.heads[token]] in _TITLES:
+                self.references[token] = Reference(token, entity.label, entity)
             return entity
         written = self.spelt(token, token)
         if (word,) not in self._by_name:
@@ -306,3 +346,8 @@ class Cast:
         keeps_article = word in entity.label.lower().split() and word != "company"
         self.references[noun - (not keeps_article)] = Reference(noun, entity.label, entity)
         return entity
+
+
+def _person_key(words: Sequence[str]) -> tuple[str, ...]:
+    parts = [word for word in words if word not in _GENERATIONS] or words
+    return parts[0], parts[-1], *(word[:2] for word in words if word in _GENERATIONS)

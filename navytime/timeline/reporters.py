@@ -10,7 +10,18 @@ _REPORTING = """say tell report state add announce confirm write note explain te
     declare quote comment remark continue mention inform emphasize emphasise point""".split()
 _ACCUSING = {"accuse", "charge", "indict", "suspect", "blame", "allege", "claim"}
 # A reporter's word covers these parts of a statement. An aside may be the writer's.
-_COVERED = {"conj", "advcl", "xcomp", "ccomp", "obj", "obl", "nmod", "nsubj", "nsubj:pass"}
+_COVERED = {
+    "conj",
+    "parataxis",
+    "advcl",
+    "xcomp",
+    "ccomp",
+    "obj",
+    "obl",
+    "nmod",
+    "nsubj",
+    "nsubj:pass",
+}
 _DEEPEST = 8
 
 

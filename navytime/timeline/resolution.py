@@ -21,6 +21,7 @@ _VAGUE_KINDS = set(
 # How many sentences back a pronoun can reach.
 _REACH = 4
 _LONGEST_LABEL = 8
+_LONGEST_GAP = 20
 _MOST_CANDIDATES = 12
 
 
@@ -156,6 +157,8 @@ class _Reading:
         """A short phrase for one who has no name, such as "the pilot"; else nothing."""
         entity, noun = mention.entity, mention.token
         first, last = self.hints.subtrees.noun_phrase(noun)[0]
+        if last - first >= _LONGEST_LABEL:
+            last = noun if noun not in self.hints.coordinated else last
         if not entity.keyword or not first <= noun <= last < first + _LONGEST_LABEL:
             return ""
         label = self.cast.spelt(first, last)
@@ -181,12 +184,19 @@ class _Reading:
             for sentence in reversed(self.sentences[-_REACH - 1 :])
         )
         if topic and topic.pronoun == pronoun:
-            has_rival = _has_rival(topic, next(nearest_first), next(nearest_first, []))
+            current, previous = next(nearest_first), next(nearest_first, [])
+            has_rival = _has_rival(topic, current, [] if self._opens_paragraph(token) else previous)
             return None if has_rival or topic is actor else Antecedent(token, topic)
         if self._looks_ahead(token):
             return None
         mention = _antecedent(list(nearest_first), is_subject)
         return mention if mention and (is_subject or mention.entity.names or topic) else None
+
+    def _opens_paragraph(self, token: int) -> bool:
+        """Whether a blank line comes before the token's sentence."""
+        start = self.hints.subtrees.starts[self.hints.subtrees.openings[token]]
+        before = self.cast.text[max(start - _LONGEST_GAP, 0) : start]
+        return before[len(before.rstrip()) :].count("\n") > 1
 
     def _looks_ahead(self, token: int) -> bool:
         """Whether the pronoun comes before a name that it may mean: "In her speech, Lane"."""
@@ -210,8 +220,9 @@ class _Reading:
         earlier = self.sentences[-1][-_MOST_CANDIDATES:]
         subjects = [mention for mention in earlier if mention.is_subject]
         if subjects:
-            # "The firm said that it would".
-            if len(subjects) > 1 or self.heads[verb] != self.heads[subjects[0].token]:
+            # "The firm said that it would", or "when the firm closed, it".
+            other = self.heads[subjects[0].token]
+            if len(subjects) > 1 or not (self.heads[verb] == other or self.heads[other] == verb):
                 return None
         elif self.heads[verb] < 0 and len(self.sentences) > 1:
             subjects = [mention for mention in self.sentences[-2] if mention.is_subject]

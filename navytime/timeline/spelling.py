@@ -10,7 +10,7 @@ from navytime.timeline.subtrees import LONGEST_PHRASE, Span, Subtrees
 
 _ENCLOSING = re.compile(r'["“”()\[\]]')
 _PAIRS = re.compile(r'"[^"]*"|“[^“”]*”|\([^()]*\)|\[[^\[\]]*\]|(["“”()\[\]])')
-_COMMON_TAGS = {"DT", "IN", "NNS", "PRP$"}
+_COMMON_TAGS = {"DT", "IN", "NNS", "PRP$", "RB"}
 _JOINING = {",", "-", ":", '"', ";", "/"}
 
 

@@ -93,7 +93,7 @@ class Subtrees:
         names_its_head = is_name & ~is_name[tokens.heads]
         is_long = lasts - firsts >= LONGEST_RELATIVE_CLAUSE
         is_circumstance = related("advcl") & ~self.is_conditional
-        return (tokens.heads >= 0) & (
+        is_aside = (tokens.heads >= 0) & (
             (is_bracketed & ~related("punct", "nsubj", "nsubj:pass", "obj", "flat", "compound"))
             | related("parataxis", "discourse", "vocative", "advcl:relcl", "reparandum")
             | (related("appos") & is_set_off & ~names_its_head & is_name[tokens.heads])
@@ -101,6 +101,12 @@ class Subtrees:
             | (related("acl:relcl", "appos") & is_long)
             | (is_circumstance & (is_set_off | (self.is_finite & is_long)))
         )
+        # What follows a noun's aside most likely belongs to the aside, whatever the parse says.
+        breaks = np.flatnonzero(is_aside & is_set_off & related("appos", "acl", "acl:relcl"))
+        first_breaks = np.full(len(tokens), len(tokens))
+        np.minimum.at(first_breaks, tokens.heads[breaks], breaks)
+        is_late = np.arange(len(tokens)) > first_breaks[tokens.heads]
+        return np.asarray(is_aside | (is_late & related("appos", "acl", "acl:relcl", "nmod")))
 
     def spans(self, head: int, first: int | None = None, last: int | None = None) -> list[Span]:
         """The phrase of `head`, or the part of it from `first` to `last`."""

@@ -77,6 +77,8 @@ def facts(document):
         ),
         ("The firm laid* off 40 workers on Monday.", "The firm laid off 40 workers"),
         ("The port will stay closed* until June.", "The port will stay closed until June"),
+        ("Ten huts were burned* or flooded.", "Ten huts were burned or flooded"),
+        ("Ten huts were burned or flooded*.", "Ten huts were burned or flooded"),
         ("At least six people died*.", "At least six people died"),
         (
             "However, the firm, which makes boats, also closed* its yard.",
@@ -104,7 +106,7 @@ def test_a_row_does_not_lend_its_date_to_another_happening(worded):
     ("text", "status", "fact"),
     [
         ("The board did not report any faults*.", "negated", "The board did not report any faults"),
-        ("The port plans to replace* cranes.", "planned", "The port plans to replace cranes"),
+        ("The port intends to replace* cranes.", "planned", "The port intends to replace cranes"),
         ("The ferry leaves* Oslo.", "planned", "The ferry [planned] leaves Oslo"),
         ("Police said the ferry sank*.", "asserted", "the ferry sank (according to police)"),
         (
@@ -145,6 +147,7 @@ def test_a_row_shows_its_status_and_who_says_so(worded, text, status, fact):
             "Mira Okoro\n\nHer father was a sailor. She married* Tom Reed.",
             "Mira Okoro married Tom Reed",
         ),
+        ("Ana Díaz Ruiz founded a school. Díaz Ruiz retired*.", "Ana Díaz Ruiz retired"),
         # Where it is not clear, the text's word stays.
         (
             "Norda Corp. sued Vela Corp. in May. The company lost* the case.",
