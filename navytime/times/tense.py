@@ -53,7 +53,9 @@ _HERALDS = re.compile(
     r"|(?<!ed )(?<!found )(?<!said )(?<!thought )to be|with effect from"
     r"|could (?!not|n't|have).* (?:by|before|as (?:soon|early) as)$)\b"
 )
-_RECALLS = re.compile(r"\b(?:after (?:an?|\w+ing)|following|despite|since|compared|than)\b")
+_RECALLS = re.compile(
+    r"\b(?:after (?:an?|\w+ing)|following|despite|since|compared|than|according)\b"
+)
 # How many words before a date are searched for those.
 _REACH = 12
 _PHRASE_OPENERS = word_set(", VBD VBZ VBP")
