@@ -15,6 +15,8 @@ Scores = NDArray[np.float32]
 
 _DISTANCE_EDGES = (1, 2, 3, 4, 5, 7, 10, 15, 25)
 DISTANCE_CLASSES = 2 * len(_DISTANCE_EDGES) + 1
+# Finite, so that a word with nowhere else to go stays.
+_RIVAL_PENALTY = 4
 
 
 @lru_cache(maxsize=100)
@@ -37,6 +39,13 @@ def best_trees(scores: Scores) -> Indices:
     for sentence in np.flatnonzero((tops != tops[:, :1]).any(axis=1)):
         heads[sentence] = _best_tree(scores[sentence])
     return heads
+
+
+def keep_surest(scores: Scores, rivals: Indices, head: int) -> None:
+    """Count against `head` for all of `rivals` but the one that would lose most without it."""
+    others = np.delete(scores[rivals], head, axis=1).max(axis=1)
+    surest = (scores[rivals, head] - others).argmax()
+    scores[np.delete(rivals, surest), head] -= _RIVAL_PENALTY
 
 
 def _best_tree(scores: Scores) -> Indices:

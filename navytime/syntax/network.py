@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navytime.core.parse import Indices
-from navytime.syntax.decoding import DISTANCE_CLASSES, best_trees, distance_classes
+from navytime.syntax.decoding import DISTANCE_CLASSES, best_trees, distance_classes, keep_surest
 from navytime.syntax.spelling import features
 
 Floats = NDArray[np.float32]
@@ -24,6 +24,8 @@ UNIT = 256
 # Enough for large products, and little enough to stay in the processor's cache.
 BATCH_TOKENS = 3000
 _REMEMBERED_FORMS = 50_000
+# A head has room for one dependent in each slot.
+_SLOTS = {"nsubj": 1, "nsubj:pass": 1, "obj": 2}
 
 
 class Labels(NamedTuple):
@@ -107,6 +109,47 @@ class BidirectionalLstm:
         return states.reshape(len(rows), -1)
 
 
+class Arcs(NamedTuple):
+    """What scores the arcs of a batch: vectors for each token, and the sentences' lengths."""
+
+    dependents: Floats
+    candidates: Floats
+    distances: Floats
+    lengths: Indices
+
+    def best_heads(self) -> Indices:
+        heads, end = np.empty(len(self.dependents), np.intp), 0
+        for length, group in groupby(self.lengths.tolist()):
+            start, end = end, end + len(list(group)) * length
+            trees = best_trees(self._scores(start, end, length))
+            heads[start:end] = (trees + np.arange(start, end, length)[:, None]).ravel()
+        return heads
+
+    def settle(self, heads: Indices, rivals: Sequence[Indices]) -> Indices:
+        """New heads, where of each set of `rivals` only the surest keeps its own."""
+        heads, ends = heads.copy(), self.lengths.cumsum()
+        for sentence, sets in groupby(rivals, lambda tokens: ends.searchsorted(tokens[0], "right")):
+            length, end = self.lengths[sentence], ends[sentence]
+            start = end - length
+            (scores,) = self._scores(start, end, length)
+            for tokens in sets:
+                keep_surest(scores, tokens - start, heads[tokens[0]] - start)
+            heads[start:end] = start + best_trees(scores[None])[0]
+        return heads
+
+    def _scores(self, start: int, end: int, length: int) -> Floats:
+        """For the equally long sentences between two tokens."""
+        count, words = (end - start) // length, np.arange(length)
+        shape = (count, length, -1)
+        candidates = self.candidates[start:end].reshape(shape)
+        scores: Floats = self.dependents[start:end].reshape(shape) @ candidates.transpose(0, 2, 1)
+        scores /= UNIT**2
+        scores[:, words, words] = 0
+        places = DISTANCE_CLASSES * words[:, None] + distance_classes(length)
+        scores += self.distances[start:end].reshape(count, -1).take(places, axis=1)
+        return scores
+
+
 class Network:
     """Tags and parses sentences, with the weights in one file."""
 
@@ -129,6 +172,7 @@ class Network:
             for name in ("narrow", "tag", "distance", "roles", "relation")
         )
         self._root = relations.index("root")
+        self._slots = np.array([_SLOTS.get(name, 0) for name in relations])
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> Labels:
         """The labels of all the sentences' forms, end to end."""
@@ -157,11 +201,28 @@ class Network:
         vectors = _activate(self._narrow(self._lower(vectors, rows, schedule)))
         vectors = self._upper(vectors, tokens, schedule)
         roles = _activate(self._roles(vectors)).reshape(len(tokens), 4, -1)
-        heads = _attach(roles[:, 0], roles[:, 1], self._distance(vectors), lengths)
-        dependent, head = roles[:, 2], roles[heads, 3]
+        arcs = Arcs(roles[:, 0], roles[:, 1], self._distance(vectors), lengths)
+        heads = arcs.best_heads()
+        relations = self._label(roles, heads, tokens)
+        # Each arc is chosen alone, so now and then a verb gets two subjects or two objects.
+        slots = self._slots[relations]
+        fillers = np.flatnonzero(slots)
+        _, groups, sizes = np.unique(
+            2 * heads[fillers] + slots[fillers], return_inverse=True, return_counts=True
+        )
+        rivals = [fillers[groups == group] for group in np.flatnonzero(sizes > 1)]
+        if rivals:
+            before, heads = heads, arcs.settle(heads, rivals)
+            moved = np.flatnonzero(heads != before)
+            relations[moved] = self._label(roles, heads, moved)
+        return Labels(self._tag(vectors).argmax(axis=1), heads, relations)
+
+    def _label(self, roles: Floats, heads: Indices, tokens: Indices) -> Indices:
+        """The relations of `tokens` to their heads."""
+        dependent, head = roles[tokens, 2], roles[heads[tokens], 3]
         scores = self._relation(np.hstack([dependent, head, np.rint(dependent * head / UNIT)]))
-        scores[:, self._root] = np.where(heads == tokens, np.inf, -np.inf)
-        return Labels(self._tag(vectors).argmax(axis=1), heads, scores.argmax(axis=1))
+        scores[:, self._root] = np.where(heads[tokens] == tokens, np.inf, -np.inf)
+        return np.asarray(scores.argmax(axis=1))
 
 
 def _activate(sums: Floats) -> Floats:
@@ -179,22 +240,3 @@ def _batches(lengths: Indices) -> Iterator[tuple[Indices, Indices]]:
     openers = np.unique(before // BATCH_TOKENS, return_index=True)[1].tolist()
     for first, last in pairwise([*openers, len(ranked)]):
         yield tokens[before[first] :][: ranked[first:last].sum()], ranked[first:last]
-
-
-def _attach(dependents: Floats, candidates: Floats, distances: Floats, lengths: Indices) -> Indices:
-    """Each token's head."""
-    heads = np.empty(len(dependents), np.intp)
-    end = 0
-    for length, group in groupby(lengths.tolist()):
-        count = len(list(group))
-        start, end = end, end + count * length
-        shape, words = (count, length, -1), np.arange(length)
-        scores = dependents[start:end].reshape(shape) @ (
-            candidates[start:end].reshape(shape).transpose(0, 2, 1)
-        )
-        scores /= UNIT**2
-        scores[:, words, words] = 0
-        places = DISTANCE_CLASSES * words[:, None] + distance_classes(length)
-        scores += distances[start:end].reshape(count, -1).take(places, axis=1)
-        heads[start:end] = (best_trees(scores) + np.arange(start, end, length)[:, None]).ravel()
-    return heads

@@ -12,7 +12,7 @@ from navytime.core.document import Document
 from navytime.core.errors import InputError
 from navytime.syntax import network
 from navytime.syntax.builtin import BuiltinParser
-from navytime.syntax.decoding import best_trees
+from navytime.syntax.decoding import best_trees, keep_surest
 from navytime.syntax.network import UNIT, Linear
 
 WATCHED_RUN = """
@@ -104,3 +104,10 @@ def test_parsing_opens_no_connection_and_stores_nothing(tmp_path):
 def test_a_folder_without_weights_is_named(tmp_path):
     with pytest.raises(InputError, match=f"{tmp_path.name} has no weights"):
         BuiltinParser(folder=tmp_path).predict([Document("It fell.")])
+
+
+@pytest.mark.parametrize(("second_choice", "heads"), [(8, [1, 2, 2]), (1, [2, 2, 2])])
+def test_the_less_sure_of_two_rivals_moves_if_it_has_somewhere_to_go(second_choice, heads):
+    scores = np.array([[0, second_choice, 9], [0, 0, 9], [0, 0, 9]], np.float32)
+    keep_surest(scores, np.array([0, 1]), 2)
+    assert best_trees(scores[None]).tolist() == [heads]
