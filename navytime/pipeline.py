@@ -1,7 +1,7 @@
 """The stages in order, as one recipe sets them up, with their weights."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, cast
@@ -10,14 +10,17 @@ from threadpoolctl import threadpool_limits
 
 from navytime import __version__
 from navytime.anchors import Anchorer
+from navytime.anchors.key import KeyChooser
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
+from navytime.core.passages import by_passages, is_long
 from navytime.core.resources import shipped
 from navytime.core.settings import check_types, configure
 from navytime.core.stage import Request, Stage
 from navytime.events import EventTagger
 from navytime.learning import store
 from navytime.learning.classifier import Classifier, LearnedStage
+from navytime.learning.maxent import MaxEnt
 from navytime.links import Linker
 from navytime.recipe import SHIPPED, Recipe, build_classifiers, check_sections
 from navytime.timeline.facts import FactWriter
@@ -30,6 +33,7 @@ STAGES: dict[str, type[Stage]] = {
     "events": EventTagger,
     "anchors": Anchorer,
     "links": Linker,
+    "key": KeyChooser,
     "facts": FactWriter,
 }
 LEARNED_STAGES = tuple(name for name, stage in STAGES.items() if issubclass(stage, LearnedStage))
@@ -117,22 +121,38 @@ class Pipeline:
         """Take the stage's untaught classifiers from the recipe's base model."""
         for name, classifier in self.classifiers.items():
             if name.startswith(f"{stage}.") and not classifier.is_fitted:
-                base = model_folder(self.recipe.get("base", "default"))
-                manifest = store.read_manifest(base)
-                try:
-                    store.restore(base, manifest, name, classifier)
-                except InputError:
+                # A stored recipe may name a base that has since dropped this classifier.
+                folders = map(model_folder, (self.recipe.get("base", "default"), *SHIPPED))
+                base = next((each for each in folders if (each / f"{name}.npz").is_file()), None)
+                if base is None or not isinstance(classifier, MaxEnt):
                     raise InputError(
                         f"nothing for {name} to learn from: the training documents have no "
-                        f"labels for it, and the model {base.name} has none of its kind"
-                    ) from None
+                        "labels for it, and no shipped model has one like it"
+                    )
+                manifest = store.read_manifest(base)
+                store.restore(base, manifest, name, classifier)
                 self.inherited_.append(name)
                 self.training_texts_ = sorted({*self.training_texts_, *manifest["training_texts"]})
 
     def predict(self, documents: Sequence[Document], **options: Any) -> list[Document]:
         """Run every stage. For the `options`, see `Request`."""
+        if options.get("given") or not any(map(is_long, documents)):
+            return self._run(STAGES, documents, options)
+        return [self._predict_alone(document, options) for document in documents]
+
+    def _predict_alone(self, document: Document, options: Mapping[str, Any]) -> Document:
+        if not is_long(document):
+            return self._run(STAGES, [document], options)[0]
+        # The story's times run through the whole text.
+        times, *others = STAGES
+        timed = self._run([times], [document], options)[0]
+        return by_passages(timed, lambda passage: self._run(others, [passage], options)[0])
+
+    def _run(
+        self, stages: Iterable[str], documents: Sequence[Document], options: Mapping[str, Any]
+    ) -> list[Document]:
         request, annotated = Request(**options), list(documents)
-        for name in STAGES:
+        for name in stages:
             annotated = self.stages[name].predict(annotated, request)
         return annotated
 

@@ -1,6 +1,6 @@
 """The one document model. Spans are half-open, in code points of the unchanged text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import starmap
@@ -76,9 +76,14 @@ class Event:
     instance: str | None = field(default=None, compare=False, repr=False)
 
 
-_ANCHOR_FIELD = Event.__match_args__.index("anchor")
-_before = attrgetter(*Event.__match_args__[:_ANCHOR_FIELD])
-_after = attrgetter(*Event.__match_args__[_ANCHOR_FIELD + 1 :])
+def _setter(name: str) -> Callable[[Event, Any], Event]:
+    """Like `replace` for one field of an event, and several times as fast."""
+    names, place = Event.__match_args__, Event.__match_args__.index(name)
+    before, after = attrgetter(*names[:place]), attrgetter(*names[place + 1 :])
+    return lambda event, value: Event(*before(event), value, *after(event))  # type: ignore[call-arg]
+
+
+_with_anchor, _with_key = _setter("anchor"), _setter("key")
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,11 +148,20 @@ class Document:
             raise ValueError(f"{self.id} has not been parsed: call a parser's predict() first")
         return self.syntax
 
+    @property
+    def has_readers_labels(self) -> bool:
+        """Whether its events carry a reader's status, and not TimeML's attributes."""
+        return any(event.status and not event.event_class for event in self.events)
+
     def with_anchors(self, anchors: Iterable[Anchor | None]) -> Self:
         """A copy whose events have these anchors."""
         pairs = zip(self.events, anchors, strict=True)
-        # Twice as fast as `replace`.
-        events = starmap(Event, ((*_before(old), new, *_after(old)) for old, new in pairs))
+        return replace(self, events=tuple(starmap(_with_anchor, pairs)))
+
+    def with_keys(self, keys: Iterable[bool]) -> Self:
+        """A copy in which these events are key facts, and the others are not."""
+        pairs = zip(self.events, keys, strict=True)
+        events = (event if event.key == key else _with_key(event, key) for event, key in pairs)
         return replace(self, events=tuple(events))
 
     @property

@@ -20,6 +20,17 @@ class Phrases:
     parents: Indices
     token_parents: Indices
 
+    def above(self, tokens: slice) -> "Phrases":
+        """Only the phrases over these tokens."""
+        # The last entry answers for -1.
+        is_kept, climbing = np.zeros(len(self.labels) + 1, dtype=bool), self.token_parents[tokens]
+        while len(climbing := climbing[climbing >= 0]):
+            is_kept[climbing] = True
+            climbing = self.parents[climbing]
+        kept, numbers = np.flatnonzero(is_kept), np.where(is_kept, np.cumsum(is_kept) - 1, -1)
+        labels = [self.labels[phrase] for phrase in kept.tolist()]
+        return Phrases(labels, numbers[self.parents[kept]], numbers[self.token_parents[tokens]])
+
 
 @dataclass(frozen=True, eq=False)
 class Parse:
@@ -50,6 +61,24 @@ class Parse:
         """The tokens of one span."""
         first, last = self.token_spans(start, end)
         return range(first, last + 1)
+
+    def sentence_start(self, token: int) -> int:
+        """The first token of the sentence that `token` is in."""
+        return int(self.sentences.searchsorted(self.sentences[token]))
+
+    def excerpt(self, start: int, stop: int) -> "Parse":
+        """These tokens, which are whole sentences, as the parse of a text that begins with them."""
+        tokens, offset = slice(start, stop), self.starts[start]
+        return Parse(
+            words=self.words[tokens],
+            starts=self.starts[tokens] - offset,
+            ends=self.ends[tokens] - offset,
+            tags=self.tags[tokens],
+            relations=self.relations[tokens],
+            heads=np.maximum(self.heads[tokens] - start, -1),
+            sentences=self.sentences[tokens] - self.sentences[start],
+            phrases=self.phrases.above(tokens),
+        )
 
     def head_of(self, tokens: range) -> int:
         """The last of `tokens` whose head lies outside them."""

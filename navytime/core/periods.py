@@ -4,7 +4,11 @@ import re
 from calendar import monthrange
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from navytime.core.parse import Indices
 
 # First month and length. A winter belongs to the year of its January.
 _MONTH_SPANS = {
@@ -12,6 +16,7 @@ _MONTH_SPANS = {
     "Q1": (1, 3), "Q2": (4, 3), "Q3": (7, 3), "Q4": (10, 3),
     "H1": (1, 6), "H2": (7, 6),
 }  # fmt: skip
+_EPOCH = date(1970, 1, 1).toordinal()
 _THIRDS = {"START": 0, "MID": 1, "END": 2}
 _VALUE = re.compile(
     r"""(?P<year>\d{4}) (?: -(?:
@@ -54,6 +59,17 @@ def months(year: int, month: int, count: int) -> Period:
     last_year, last_month = divmod(year * 12 + month + count - 2, 12)
     last = date(last_year, last_month + 1, monthrange(last_year, last_month + 1)[1])
     return Period(date(first_year, first_month + 1, 1), last)
+
+
+def calendar_edges(days: Indices, unit: Literal["M", "Y"]) -> tuple[Indices, Indices]:
+    """The first and last day of the month or year around each of `days`. All are ordinals.
+
+    >>> [str(date.fromordinal(edge[0])) for edge in calendar_edges(np.array([738920]), "M")]
+    ['2024-02-01', '2024-02-29']
+    """
+    periods = (days - _EPOCH).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+    first, following = np.array([periods, periods + 1]).astype("datetime64[D]").astype(np.intp)
+    return first + _EPOCH, following + _EPOCH - 1
 
 
 @lru_cache(maxsize=4096)

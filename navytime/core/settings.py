@@ -1,7 +1,7 @@
 """Settings from a recipe or a caller, checked against the annotations of what takes them."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -10,6 +10,8 @@ from navytime.core.errors import UsageError, check_choice
 
 Built = TypeVar("Built")
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
+# Points that map a raw confidence to how often it proves true.
+Calibration = Sequence[tuple[Probability, Probability]]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 NotNegative = Annotated[float, msgspec.Meta(ge=0)]
 Count = Annotated[int, msgspec.Meta(ge=1)]

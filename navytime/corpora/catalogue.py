@@ -9,6 +9,7 @@ import xxhash
 
 from navytime.core.document import Document
 from navytime.core.errors import InputError, UsageError
+from navytime.corpora.constructions import read_constructions
 from navytime.corpora.download import fetch
 from navytime.corpora.labelled import with_reader_labels
 from navytime.corpora.overlays import OVERLAYS, overlaid
@@ -42,7 +43,7 @@ _FOLDERS: dict[str, tuple[str, ...]] = {
     "platinum": ("tempeval3/platinum",),
     "wikiwars": ("wikiwars",),
 }
-CORPORA = (*_FOLDERS, *OVERLAYS, *SPLITS)
+CORPORA = (*_FOLDERS, *OVERLAYS, *SPLITS, "constructions")
 
 
 def load_corpus(
@@ -56,6 +57,8 @@ def load_corpus(
     skipped: Counter[str] = Counter()
     if corpus in SPLITS:
         documents = read_split(str(corpus), say)
+    elif corpus == "constructions":
+        documents = read_constructions()
     elif corpus in OVERLAYS:
         documents = [
             document

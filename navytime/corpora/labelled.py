@@ -16,11 +16,6 @@ from navytime.core.quadruple import Bounds, Quadruple
 STATUSES = ("asserted", "negated", "planned", "hypothetical", "alleged")
 
 
-def is_labelled_by_reader(document: Document) -> bool:
-    """Whether its events are a reader's, which have a status and none of TimeML's attributes."""
-    return any(event.status and not event.event_class for event in document.events)
-
-
 def with_reader_labels(document: Document) -> Document:
     """The document with the `events` of its input record, which arrive among its other fields."""
     meta = dict(document.meta)

@@ -12,9 +12,8 @@ from navytime.core.document import Document, Event, rounded
 from navytime.core.parse import Indices
 from navytime.core.settings import NotNegative, Probability
 from navytime.core.stage import Request
-from navytime.learning.classifier import Classifier, Distribution, LearnedStage
+from navytime.learning.classifier import Classifier, Distribution, Floats, LearnedStage
 from navytime.learning.tables import Subset
-from navytime.tables.cues import StatusReader
 from navytime.tables.tokens import Tokens, tokens_of
 
 ATTRIBUTES = ("event_class", "tense", "aspect")
@@ -27,6 +26,7 @@ _OPEN_TAGS = ("NN", "VB", "JJ", "IN", "RP", "CD", "RB")
 class EventTagger(LearnedStage):
     """`classifiers` holds `detect`, and `attributes` for those of `ATTRIBUTES` without their own.
 
+    Without a classifier `status`, the cues around an event decide that.
     A word is an event above `threshold`. A silver document counts `silver_weight` times as much
     as a gold one, and teaches only extent and class: its tenses follow another scheme.
     """
@@ -46,27 +46,53 @@ class EventTagger(LearnedStage):
         )
 
     def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
-        everything = [*documents, *(silver if self.silver_weight else ())]
-        tokens = tokens_of(everything)
-        events = [event for document in everything for event in document.events]
-        rows = tokens.locate(document.events for document in everything)[2]
-        candidates = _candidates(everything, tokens)
-        is_gold = np.arange(len(tokens)) < tokens.offsets[len(documents)]
-        importance = np.where(is_gold, 1, self.silver_weight).astype(np.float32)
-        labels = np.where(np.isin(candidates, rows), "event", "other").tolist()
-        detector = self.classifiers["detect"]
-        detector.fit(Subset(tokens, candidates), {"event": labels}, importance[candidates])
+        """A reader's labels, if there are any, teach which words are events, and their status."""
+        timeml = [document for document in documents if not document.has_readers_labels]
+        read = [document for document in documents if document.has_readers_labels]
+        silver = silver if self.silver_weight else ()
+        if read:
+            self._fit_detector(read)
+        else:
+            self._fit_detector(timeml, silver)
         for classifier, names in self._describers().items():
-            taught = rows if names == ["event_class"] else rows[is_gold[rows]]
-            targets = {name: [getattr(e, name) for e in events[: len(taught)]] for name in names}
-            classifier.fit(Subset(tokens, taught), targets, importance[taught])
+            gold = (read or timeml) if names == ["status"] else timeml
+            self._fit_describer(classifier, names, gold, silver if names == ["event_class"] else ())
         return self
+
+    def _fit_detector(self, gold: Sequence[Document], silver: Sequence[Document] = ()) -> None:
+        documents = [*gold, *silver]
+        tokens = tokens_of(documents)
+        candidates = _candidates(documents, tokens)
+        heads = tokens.locate(document.events for document in documents)[2]
+        labels = np.where(np.isin(candidates, heads), "event", "other").tolist()
+        importance = self._importance(candidates, tokens.offsets[len(gold)])
+        self.classifiers["detect"].fit(Subset(tokens, candidates), {"event": labels}, importance)
+
+    def _fit_describer(
+        self,
+        classifier: Classifier,
+        names: Sequence[str],
+        gold: Sequence[Document],
+        silver: Sequence[Document],
+    ) -> None:
+        documents = [*gold, *silver]
+        tokens = tokens_of(documents)
+        heads = tokens.locate(document.events for document in documents)[2]
+        events = [event for document in documents for event in document.events]
+        targets = {name: [getattr(event, name) for event in events] for name in names}
+        importance = self._importance(heads, tokens.offsets[len(gold)])
+        classifier.fit(Subset(tokens, heads), targets, importance)
+
+    def _importance(self, tokens: Indices, first_silver_token: int) -> Floats:
+        return np.where(tokens < first_silver_token, 1, self.silver_weight).astype(np.float32)
 
     def _describers(self) -> dict[Classifier, list[str]]:
         """Each attribute classifier, with the attributes that are its own."""
         describers = defaultdict(list)
         for name in ATTRIBUTES:
             describers[self.classifiers.get(name) or self.classifiers["attributes"]].append(name)
+        if "status" in self.classifiers:
+            describers[self.classifiers["status"]].append("status")
         return describers
 
     def predict(
@@ -117,12 +143,14 @@ class EventTagger(LearnedStage):
         distributions: dict[str, Distribution] = {}
         for classifier in self._describers():
             distributions |= classifier.predict(events)
-        labels = (distributions[name].winners() for name in ATTRIBUTES)
-        reader = StatusReader(tokens)
-        return [
-            (event_class, tense, aspect, reader.polarity(row), *reader.status(row))
-            for row, event_class, tense, aspect in zip(rows.tolist(), *labels, strict=True)
-        ]
+        labels = [distributions[name].winners() for name in ATTRIBUTES]
+        reader, heads = tokens.cues, rows.tolist()
+        cued = list(map(reader.status, heads))
+        statuses = [status for status, _ in cued]
+        if "status" in distributions:
+            statuses = distributions["status"].winners()
+        cues = (cue if shown == s else None for s, (shown, cue) in zip(statuses, cued, strict=True))
+        return list(zip(*labels, map(reader.polarity, heads), statuses, cues, strict=True))
 
 
 def _candidates(documents: Iterable[Document], tokens: Tokens) -> Indices:

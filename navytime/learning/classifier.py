@@ -62,6 +62,10 @@ class LearnedStage(Stage):
         """The rows that one of the classifiers reads."""
         return cls.table
 
+    @property
+    def is_fitted(self) -> bool:
+        return all(classifier.is_fitted for classifier in self.classifiers.values())
+
     def require(self, *names: str) -> None:
         """Raise `UsageError` unless the recipe gave these classifiers."""
         if missing := [name for name in names if name not in self.classifiers]:

@@ -1,7 +1,8 @@
 """A MaxEnt model over candidates: one softmax for each item, across rows of several tables.
 
-A candidate is a label of one row. Its score is that row's score for the label, plus the item's
-own score for it. Several candidates may be right, and training raises their total probability.
+Candidates come in blocks, each a grid of rows and alternatives. A candidate's score is a sum of
+terms, and a term is what one classifier gives some labels of one row of its table. Several
+candidates may be right, and training raises their total probability.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
 
 from navytime.core.parse import Indices
 from navytime.learning.classifier import Floats
@@ -18,82 +20,117 @@ from navytime.learning.tables import Table
 from navytime.learning.templates import Vocabulary
 
 MAX_ITERATIONS = 60
+# No score is so extreme that its exponential leaves single precision.
+_EXTREME = 60
 
 
-class Candidates(NamedTuple):
-    """`cells[k]` gives each candidate's place among table k's scores, flattened, or -1.
+class Term(NamedTuple):
+    """Row r of a block draws on row `rows[r]` of the table that the classifier `scorer` reads.
 
-    `items` numbers the item that each candidate competes for.
+    `labels` has a row for each of its labels, and marks the alternatives that the label counts for.
     """
 
-    tables: Sequence[Table]
-    cells: Sequence[Indices]
+    scorer: int
+    rows: Indices
+    labels: Floats
+
+
+class Block(NamedTuple):
+    """The `allowed` alternatives of row r compete for the item `items[r]`."""
+
     items: Indices
+    allowed: NDArray[np.bool_]
+    terms: Sequence[Term]
 
 
-def probabilities(classifiers: Sequence[MaxEnt], candidates: Candidates) -> NDArray[np.float64]:
-    """For each candidate, its probability among those of its item."""
-    scores = [own.scores(table) for own, table in zip(classifiers, candidates.tables, strict=True)]
-    return _softmax(scores, candidates)
+def probabilities(scores: Sequence[Floats], blocks: Sequence[Block], items: int) -> list[Floats]:
+    """For each block, its candidates' probabilities, given each classifier's `scores`."""
+    odds = []
+    for block in blocks:
+        total = np.zeros(block.allowed.shape, dtype=np.float32)
+        for term in block.terms:
+            total += (scores[term.scorer] @ term.labels).take(term.rows, axis=0)
+        odds.append(np.exp(total.clip(-_EXTREME, _EXTREME, out=total), out=total) * block.allowed)
+    return _normalised(odds, blocks, _by_item(odds, blocks, items))
 
 
-def _softmax(scores: Sequence[Floats], candidates: Candidates) -> NDArray[np.float64]:
-    total = np.zeros(len(candidates.items))
-    for own, cells in zip(scores, candidates.cells, strict=True):
-        total += np.append(own, np.float32(0))[cells]
-    odds = np.exp(total.clip(-300, 300))
-    return np.asarray(odds / np.bincount(candidates.items, odds)[candidates.items])
+def _by_item(amounts: Sequence[Floats], blocks: Sequence[Block], items: int) -> Floats:
+    pairs = zip(amounts, blocks, strict=True)
+    sums = [np.bincount(block.items, grid.sum(axis=1), items) for grid, block in pairs]
+    return np.asarray(np.sum(sums, axis=0), dtype=np.float32)
+
+
+def _normalised(amounts: Sequence[Floats], blocks: Sequence[Block], totals: Floats) -> list[Floats]:
+    shares: Floats = np.reciprocal(np.where(totals > 0, totals, np.float32(1)))
+    return [grid * shares[block.items, None] for grid, block in zip(amounts, blocks, strict=True)]
 
 
 def fit(
     classifiers: Sequence[MaxEnt],
-    candidates: Candidates,
-    right: NDArray[np.bool_],
+    tables: Sequence[Table],
+    blocks: Sequence[Block],
+    credits: Sequence[Floats],
     likeness: Sequence[Floats],
 ) -> None:
-    """Train the tables' classifiers together. Items with no `right` candidate teach nothing.
+    """Train the tables' classifiers together.
 
-    `likeness[k]` is the prior covariance of table k's labels: similar labels share what they learn.
+    `credits` says, from 0 to 1, how right each block's candidates are. An item with no credit
+    teaches nothing. `likeness[k]` is the prior covariance of classifier k's labels: similar labels
+    share what they learn.
     """
     from scipy.linalg import sqrtm
     from scipy.optimize import minimize
-    from scipy.sparse import hstack
 
-    matrices, mixers = [], []
-    for classifier, table, prior in zip(classifiers, candidates.tables, likeness, strict=True):
+    matrices, mixers, scales = [], [], []
+    for classifier, table, prior in zip(classifiers, tables, likeness, strict=True):
         classifier.vocabulary_ = Vocabulary.learn(classifier.templates, table, classifier.min_count)
         intercept = np.ones((len(table), 1), dtype=np.float32)
         matrices.append(hstack([classifier.vocabulary_.matrix(table), intercept], format="csr"))
         mixers.append(sqrtm(classifier.c * prior).real.astype(np.float32))
-    # Frequent features take smaller steps, which saves most of the iterations.
-    scales = [
-        (1 + 0.02 * own.c * matrix.sum(axis=0)[:, None]) ** -0.5
-        for own, matrix in zip(classifiers, matrices, strict=True)
-    ]
+        # Frequent features take smaller steps, which saves most of the iterations.
+        scales.append((1 + 0.02 * classifier.c * matrices[-1].sum(axis=0)[:, None]) ** -0.5)
     cuts = np.cumsum([0, *(len(s) * len(m) for s, m in zip(scales, mixers, strict=True))])
-    items = candidates.items
-    answerable = (np.bincount(items, right) > 0)[items]
+    items = 1 + max(int(block.items.max(initial=0)) for block in blocks)
+    teaches = _by_item(credits, blocks, items) > 0
+    blocks = [b._replace(allowed=b.allowed & teaches[b.items, None]) for b in blocks]
 
     def unpack(flat: NDArray[np.float64]) -> list[Floats]:
         pieces = (flat[start:stop].astype(np.float32) for start, stop in pairwise(cuts))
         return [p.reshape(len(s), -1) * s for p, s in zip(pieces, scales, strict=True)]
 
     def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        parts = list(zip(matrices, unpack(flat), mixers, strict=True))
-        scores = [matrix @ (weights @ mixer) for matrix, weights, mixer in parts]
-        guessed = _softmax(scores, candidates)
-        earned = np.bincount(items, guessed * right)
-        errors = guessed * (answerable - right / np.maximum(earned, 1e-300)[items])
-        loss, gradients = -np.log(earned[earned > 0]).sum(), []
-        for (matrix, weights, mixer), own, cells, scale in zip(
-            parts, scores, candidates.cells, scales, strict=True
-        ):
-            by_cell = np.bincount(cells + 1, errors, minlength=own.size + 1)[1:].astype(np.float32)
-            loss += np.square(weights).sum(dtype=np.float64) / 2
-            gradients.append(((matrix.T @ by_cell.reshape(own.shape)) @ mixer + weights) * scale)
+        parts = list(zip(matrices, unpack(flat), mixers, scales, strict=True))
+        scores = [matrix @ (weights @ mixer) for matrix, weights, mixer, _ in parts]
+        loss, slopes = _loss(scores, blocks, credits, teaches)
+        gradients = []
+        for (matrix, weights, mixer, scale), slope in zip(parts, slopes, strict=True):
+            loss += float(np.square(weights).sum(dtype=np.float64)) / 2
+            gradients.append(((matrix.T @ slope) @ mixer + weights) * scale)
         return loss, np.concatenate([gradient.ravel() for gradient in gradients], dtype=np.float64)
 
     options = {"maxiter": MAX_ITERATIONS, "maxcor": 5}
     result = minimize(objective, np.zeros(cuts[-1]), jac=True, method="L-BFGS-B", options=options)
     for classifier, weights, mixer in zip(classifiers, unpack(result.x), mixers, strict=True):
         classifier.keep(weights @ mixer)
+
+
+def _loss(
+    scores: Sequence[Floats],
+    blocks: Sequence[Block],
+    credits: Sequence[Floats],
+    teaches: NDArray[np.bool_],
+) -> tuple[float, list[Floats]]:
+    """The negative log of each item's expected credit, and its slope at each of `scores`."""
+    guessed = probabilities(scores, blocks, len(teaches))
+    earned = [grid * credit for grid, credit in zip(guessed, credits, strict=True)]
+    totals = np.maximum(_by_item(earned, blocks, len(teaches)), 1e-30)
+    slopes = [np.zeros_like(score) for score in scores]
+    for block, before, after in zip(
+        blocks, guessed, _normalised(earned, blocks, totals), strict=True
+    ):
+        errors, count = before - after, len(before)
+        for scorer, rows, labels in block.terms:
+            layout = (np.ones(count, np.float32), rows, np.arange(count + 1))
+            drawn_on = csr_array(layout, shape=(count, len(slopes[scorer])))
+            slopes[scorer] += (drawn_on.T @ errors) @ labels.T
+    return float(-np.log(totals[teaches]).sum(dtype=np.float64)), slopes

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from navytime.anchors.rules import rules_switched
 from navytime.core.errors import UsageError, check_choice
 from navytime.learning.maxent import MaxEnt
 from navytime.pipeline import LEARNED_STAGES
@@ -20,14 +21,18 @@ from navytime.scoring.significance import p_value
 _WATCHED: dict[str, dict[str, tuple[str, ...]]] = {
     "events": {"events": EVENTS},
     "links": {"links": ("awareness",), "labels": ("pair",)},
-    "anchors": {"anchors": ("anchor",)},
+    "anchors": {"anchors": ("anchor", "sound", "right", "found")},
+    "key": {"raw": ("worthy", "kept")},
 }
 
 
 def ablation(
     bench: Bench, recipe: Recipe, data: Data, stage: str = "all", groups: Sequence[str] = ()
 ) -> list[ReportTable]:
-    """A table for each stage that the data can score. `groups` are as `SET.GROUP`; all if none."""
+    """A table for each stage that the data can score.
+
+    `groups` are as `SET.GROUP`, or `rule.NAME` for one of the anchors' rules; all if none.
+    """
     by_stage = {name: _groups(recipe, name) for name in LEARNED_STAGES if stage in ("all", name)}
     for group in groups:
         check_choice(
@@ -37,7 +42,7 @@ def ablation(
     for name, candidates in by_stage.items():
         chosen = [group for group in candidates if group in groups or not groups]
         measures = [measure for watched in _WATCHED[name].values() for measure in watched]
-        if not annotated((data.test or data.train).documents, measures):
+        if chosen and not annotated((data.test or data.train).documents, measures):
             bench.say(f"no annotation to score the {name} on; skipped")
         elif chosen:
             tables.append(_ablate(bench, recipe, data, name, chosen))
@@ -47,12 +52,14 @@ def ablation(
 
 
 def _groups(recipe: Recipe, stage: str) -> list[str]:
-    classifiers = recipe[stage]["classifiers"].values()
+    settings = recipe.get(stage, {})
+    classifiers = settings.get("classifiers", {}).values()
     sets = dict.fromkeys(name for each in classifiers for name in each.get("features", ()))
     features = recipe["features"]
-    return [
-        f"{name}.{group}" for name in sets for group, listed in features[name].items() if listed
-    ]
+    groups = [f"{name}.{group}" for name in sets for group, used in features[name].items() if used]
+    has_rules = settings.get("strategy") == "candidates"
+    rules = rules_switched(settings.get("rules", {})) if has_rules else []
+    return groups + [f"rule.{name}" for name in rules]
 
 
 def _ablate(
@@ -70,7 +77,11 @@ def _ablate(
     ]
     for group in groups:
         feature_set, _, name = group.partition(".")
-        changes = {"name": f"{stage} without {group}", "features": {feature_set: {name: []}}}
+        changes: Recipe = {"name": f"{stage} without {group}"}
+        if feature_set == "rule":
+            changes["anchors"] = {"rules": {name: False}}
+        else:
+            changes["features"] = {feature_set: {name: []}}
         reduced = bench.run(merge(recipe, changes), data, tasks)
         for task, measure in watched:
             before, after = full[task], reduced[task]

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 
 from navytime.core.errors import InputError
-from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.recipe import Recipe
 from navytime.reports.bench import Bench, Data, Result, provenance
 from navytime.reports.folds import assign_folds
@@ -64,7 +63,7 @@ def held_out(
 
 
 def _labelled(corpus: Corpus) -> list[int]:
-    indices = [index for index, each in enumerate(corpus.documents) if is_labelled_by_reader(each)]
+    indices = [index for index, each in enumerate(corpus.documents) if each.has_readers_labels]
     if not indices:
         raise InputError(f"{corpus.name} has no reader's labels, such as those of reader-dates")
     return indices

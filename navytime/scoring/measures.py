@@ -6,7 +6,6 @@ from itertools import product
 from navytime.core.document import DCT_ID, Anchor, Document, Link
 from navytime.core.quadruple import Quadruple, in_order
 from navytime.core.relations import POINT_ORDER, canonical, inverse
-from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.scoring.reader import READER, reader_counts
 from navytime.scoring.scores import Counts, align_events, aligned_links, score_document
 
@@ -52,7 +51,7 @@ def annotated(gold: Sequence[Document], measures: Iterable[str] = MEASURES) -> l
         **{kind: kind in kinds and len(kinds) > 1 for kind in PAIR_KINDS},
         **dict.fromkeys(ANCHORS, any(event.anchor for event in events)),
         "anchor_to_dct": any(event.anchor for each in gold if each.dct for event in each.events),
-        **dict.fromkeys(READER, any(map(is_labelled_by_reader, gold))),
+        **dict.fromkeys(READER, any(document.has_readers_labels for document in gold)),
     }
     return [name for name in measures if present[name]]
 
@@ -65,7 +64,7 @@ def _count(gold: Document, system: Document) -> dict[str, Counts]:
     kinds = _pair_kinds(gold)
     for kind in set(kinds):
         counts[kind] = _micro([pair for pair, of in zip(labels, kinds, strict=True) if of == kind])
-    if is_labelled_by_reader(gold):
+    if gold.has_readers_labels:
         counts |= reader_counts(gold, system)
     if "anchor" in counts:
         counts |= _anchor_counts(gold, system, counts["anchor"])

@@ -9,7 +9,6 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from navytime.core.document import Document, Event, Time
 from navytime.core.tanchor import write_tanchor
-from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.scoring.measures import pair_answers, to_dct
 from navytime.scoring.reader import FAULTS, reader_decisions
 from navytime.scoring.scores import Mention, align_events, align_times, aligned_links, verify
@@ -72,7 +71,7 @@ def _unhelpful(gold: Document, system: Document) -> Iterator[Outcome]:
         anchor = write_tanchor(event.anchor.quadruple) if event.anchor else "unknown"
         return ", ".join(filter(None, (anchor, event.status, "key" if event.key else "")))
 
-    if is_labelled_by_reader(gold):
+    if gold.has_readers_labels:
         for measure, holds, label, event in reader_decisions(gold, system):
             if holds == (measure in FAULTS) and (mention := label or event):
                 yield Outcome(measure, described(label), described(event), [mention])

@@ -8,6 +8,7 @@ import numpy as np
 
 from navytime.core.document import Anchor, Document, Event
 from navytime.core.quadruple import Bounds
+from navytime.core.usefulness import judge, to_ordinals
 from navytime.scoring.scores import Counts
 
 READER_DATES = ("sound", "wrong", "right", "found")
@@ -16,11 +17,10 @@ READER = (*READER_DATES, "worthy", "kept", "status", "stated_wrong")
 FAULTS = ("wrong", "stated_wrong")
 BINS = 10
 _YEAR = 366
-_OPEN = 10_000_000
 _UNDATED = Anchor(Bounds(), Bounds(), basis="none", confidence=1.0)
 
 
-class Verdict(NamedTuple):
+class Judged(NamedTuple):
     """How a system's `event` compares with the reader's `label` for the same word."""
 
     label: Event
@@ -39,26 +39,14 @@ class Decision(NamedTuple):
     event: Event | None
 
 
-def _days(bounds: Bounds) -> range:
-    first, last = bounds
-    return range(first.toordinal() if first else -_OPEN, (last.toordinal() if last else _OPEN) + 1)
-
-
-def _judge(truth: Anchor, claim: Anchor) -> tuple[bool, bool, bool]:
-    sides = [(_days(a), _days(b)) for a, b in zip(truth.quadruple, claim.quadruple, strict=True)]
-    shared = [len(range(max(a.start, b.start), min(a.stop, b.stop))) for a, b in sides]
-    sound = all(shared) and 3 * shared[0] >= len(sides[0][0])
-    return not all(shared), sound, sound and all(len(b) <= 3 * len(a) + 2 for a, b in sides)
-
-
-def verdicts(gold: Document, system: Document) -> list[Verdict]:
+def verdicts(gold: Document, system: Document) -> list[Judged]:
     """One for each of the reader's events whose first character lies in one of the system's."""
     covering = {at: event for event in system.events for at in range(event.start, event.end)}
-    return [
-        Verdict(label, event, *_judge(label.anchor, event.anchor or _UNDATED))
-        for label in gold.events
-        if label.anchor and (event := covering.get(label.start))
-    ]
+    pairs = [(e, covering[e.start]) for e in gold.events if e.anchor and e.start in covering]
+    bounds = [to_ordinals((each.anchor or _UNDATED).quadruple) for pair in pairs for each in pair]
+    truths, claims = np.array(bounds, dtype=np.intp).reshape(-1, 2, 4).swapaxes(0, 1)
+    findings = np.transpose(judge(truths, claims)).tolist()
+    return [Judged(*pair, *found) for pair, found in zip(pairs, findings, strict=True)]
 
 
 def reader_decisions(gold: Document, system: Document) -> Iterator[Decision]:
@@ -83,7 +71,8 @@ def reader_decisions(gold: Document, system: Document) -> Iterator[Decision]:
 
 
 def _is_datable_key_fact(label: Event) -> bool:
-    return label.key and label.anchor is not None and len(_days(label.anchor.begin)) <= _YEAR
+    first, last = label.anchor.begin if label.anchor else Bounds()
+    return bool(label.key and first and last and (last - first).days < _YEAR)
 
 
 def reader_counts(gold: Document, system: Document) -> dict[str, Counts]:

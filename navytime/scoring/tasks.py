@@ -9,7 +9,6 @@ from navytime.anchors.anchorer import SOURCES, infer
 from navytime.core.document import DCT_ID, Document, Link
 from navytime.core.quadruple import SR_LABELS
 from navytime.core.stage import Request
-from navytime.corpora.labelled import is_labelled_by_reader
 from navytime.pipeline import LEARNED_STAGES, Pipeline
 from navytime.scoring.measures import ANCHORS, EVENTS, PAIRS, TIMES
 from navytime.scoring.reader import READER
@@ -50,7 +49,7 @@ def pairs_only(documents: Documents) -> list[Document]:
 def _entities(model: Pipeline, documents: Documents) -> Documents:
     # A reader marks no times, so the model finds them.
     bare = [
-        model.times.predict([entities])[0] if is_labelled_by_reader(gold) else entities
+        model.times.predict([entities])[0] if gold.has_readers_labels else entities
         for gold, entities in zip(documents, entities_only(documents), strict=True)
     ]
     return model.predict(bare, given="entities")

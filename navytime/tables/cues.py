@@ -1,8 +1,11 @@
 """Whether the text says that an event happened: its polarity and status, by rule."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from navytime.tables.tokens import Tokens
+import numpy as np
+
+if TYPE_CHECKING:
+    from navytime.tables.tokens import Tokens
 
 
 class Status(NamedTuple):
@@ -10,6 +13,9 @@ class Status(NamedTuple):
 
     name: str = "asserted"
     cue: str | None = None
+
+
+_ASSERTED = Status()
 
 
 def _table(**words: str) -> dict[str, str]:
@@ -51,6 +57,11 @@ _OBJECT_GOVERNORS = _table(
 )
 _PREVENTERS = {"prevent", "stop", "keep", "refrain", "bar", "ban", "block", "prohibit"}
 _ACCUSERS = {"accuse", "charge", "suspect", "suspicion", "allegation", "accusation", "indict"}
+# What is "according to" one of these is an accusation.
+_ACCUSATIONS = set(
+    "complaint indictment lawsuit suit allegation accusation affidavit charge prosecutor "
+    "prosecution plaintiff accuser".split()
+)
 # Verbs that imply their infinitive: whoever "managed to leave" left.
 _IMPLICATIVES = set(
     "manage begin start continue force compel happen proceed get come help cause prompt spur "
@@ -62,9 +73,9 @@ _COMPLEMENTS = {"xcomp", "ccomp", "acl", "advcl", "csubj"}
 class StatusReader:
     """Reads cues off the dependency trees of one batch."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: "Tokens") -> None:
         self.words, self.tags, self.relations = tokens.lower, tokens.tags, tokens.relations
-        self.tokens = tokens
+        self._next_tokens: list[int] = tokens.shifted(1).tolist()
         self.lemmas = tokens.column("lemma").tolist()
         self.heads = tokens.head_list
         self._by_head, self._offsets = (part.tolist() for part in tokens.by_head)
@@ -76,6 +87,21 @@ class StatusReader:
         heads = tokens.heads[tokens.among("word", _NEGATORS | _NOBODY)]
         self._near_negator = {*heads.tolist(), *tokens.heads[heads].tolist()}
         self._modified = set(tokens.heads[tokens.among("word", [*_MODIFIERS, "?"])].tolist())
+        cited = tokens.heads[tokens.among("word", ["according"])]
+        cited = cited[tokens.among("lemma", _ACCUSATIONS)[cited]]
+        self._accused = set(tokens.heads[cited].tolist())
+        self._modified |= self._accused
+        governs = tokens.among("lemma", {*_OBJECT_GOVERNORS, *_ACCUSERS, *_PREVENTERS})
+        governs[list(self._near_negator)] = True
+        may_have_cue = governs[tokens.heads] | tokens.among("relation", {*_COMPLEMENTS, "conj"})
+        may_have_cue[list(self._near_negator | self._modified)] = True
+        may_have_cue &= ~tokens.among("relation", ["punct"])
+        # The status of each token that is not simply asserted.
+        self.cued = {
+            token: status
+            for token in np.flatnonzero(may_have_cue[:-1]).tolist()
+            if (status := self._read(token)) != _ASSERTED
+        }
 
     def dependents(self, token: int) -> list[int]:
         dependents: list[int] = self._by_head[self._offsets[token] : self._offsets[token + 1]]
@@ -86,12 +112,15 @@ class StatusReader:
         return "NEG" if self._negator(token) else "POS"
 
     def status(self, token: int) -> Status:
+        return self.cued.get(token, _ASSERTED)
+
+    def _read(self, token: int) -> Status:
         if cue := self._negator(token):
             return Status("negated", cue)
-        status = self._modifier(token) or self._inherited(token) or Status()
+        status = self._modifier(token) or self._inherited(token) or _ASSERTED
         # A simple past is not a plan, whatever the parser has hung on it.
         is_past = self.tags[token] == "VBD" and status.cue in _FUTURE
-        return Status() if is_past else status
+        return _ASSERTED if is_past else status
 
     def _negator(self, token: int) -> str | None:
         for dependent in self.dependents(token) if token in self._near_negator else ():
@@ -107,10 +136,12 @@ class StatusReader:
         return None
 
     def _negates(self, negator: int) -> bool:
-        following = self.tokens.word_beside(negator, 1)
+        following = self.words[self._next_tokens[negator]]
         return following not in _NOT_NEGATED and self.relations[negator] not in _QUOTED
 
     def _modifier(self, token: int) -> Status | None:
+        if token in self._accused:
+            return Status("alleged", "according")
         for dependent in self.dependents(token) if token in self._modified else ():
             word = self.words[dependent]
             if word == "?":
@@ -154,12 +185,12 @@ class StatusReader:
             return Status("hypothetical" if unplanned else name, cue)
         if is_infinitive and lemma not in _IMPLICATIVES:
             return Status("hypothetical", "to")
-        return self.status(head) if relation == "xcomp" else None
+        return self._read(head) if relation == "xcomp" else None
 
     def _shared(self, token: int, head: int, is_finite: bool) -> Status | None:
         """A conjunct without its own subject or tense stands under the first one's cues."""
         if not is_finite:
-            return self.status(head)
+            return self._read(head)
         has_subject = any(self.relations[d].startswith("nsubj") for d in self.dependents(token))
         if has_subject and self.heads[head] < 0:
             return None

@@ -1,10 +1,12 @@
 """The events and times of a batch of documents, as one table."""
 
+import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from navytime.core.document import DCT_ID, Document, Event, Time
 from navytime.core.parse import Indices
@@ -14,7 +16,6 @@ from navytime.core.stage import Request
 from navytime.learning.columns import NOTHING, Column
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax import trees
-from navytime.tables.cues import StatusReader
 from navytime.tables.tokens import Tokens, tokens_of
 
 # The row that stands for the creation time, which is not in the text.
@@ -25,6 +26,7 @@ SIGNALS = set(
     "in on at by for from to since until till through during before after between and of within "
     "over throughout than following ended ending - ,".split()
 )
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _NINES = str.maketrans("012345678", "9" * 9)
 
 
@@ -141,7 +143,8 @@ class Mentions(Table):
     @cached_property
     def period_ids(self) -> Indices:
         """A number for each row, shared by the times of a document that cover the same days."""
-        return Column.of(zip(self.owners.tolist(), *self.days[:, 1:].T.tolist(), strict=True)).codes
+        periods = np.unique(self.days[:, 1] << 32 | self.days[:, 2], return_inverse=True)[1]
+        return np.unique(self.owners * len(self) + periods, return_inverse=True)[1]
 
     @cached_property
     def signals(self) -> list[str]:
@@ -151,6 +154,39 @@ class Mentions(Table):
             "^" if token < 0 else words[token] if words[token] in SIGNALS else tags[token][0]
             for token in self.tokens.shifted(-1)[self.firsts].tolist()
         ]
+
+    @cached_property
+    def sentence_openings(self) -> Indices:
+        """For each row, the first token of its sentence."""
+        return np.asarray(self.tokens.sentences.searchsorted(self.sentences))
+
+    @cached_property
+    def sentence_words(self) -> csr_array:
+        """1 where a sentence, by its first token, has a content word.
+
+        Each document has columns of its own.
+        """
+        tokens = self.tokens
+        content = np.flatnonzero(
+            tokens.has("tag", "NN", "VB", "JJ") & ~tokens.has("relation", "aux", "cop")
+        )
+        lemmas = tokens.column("lemma")
+        owners = np.searchsorted(tokens.offsets, content, side="right")
+        words = np.unique(owners * len(lemmas.values) + lemmas.codes[content], return_inverse=True)
+        places = tokens.sentences.searchsorted(tokens.sentences[content]), words[1]
+        present = csr_array((np.ones(len(content), bool), places), (len(tokens), len(words[0])))
+        return present.astype(np.int32)
+
+    @cached_property
+    def paragraphs(self) -> Indices:
+        """For each row, how many blank lines come before it in its document."""
+        starts = self.tokens.starts[self.heads]
+        by_document = np.split(starts, self.owners.searchsorted(np.arange(len(self.documents)) + 1))
+        counts = [
+            np.searchsorted([gap.start() for gap in _BLANK_LINE.finditer(document.text)], places)
+            for document, places in zip(self.documents, by_document, strict=False)
+        ]
+        return np.asarray(np.concatenate([*counts, [0]]))
 
     def _field(self, name: str) -> list[str]:
         return [getattr(item, name, NOTHING) for item in self.items]
@@ -199,12 +235,47 @@ class Mentions(Table):
         found = np.append(self.dated, -1)[self.owners[self.dated].searchsorted(self.owners)]
         return self, np.where(self.owners[found] == self.owners, found, -1)
 
+    @step(Tokens)
+    def opening(self) -> tuple[Table, Indices]:
+        """The first token of its sentence."""
+        return self.tokens, self.sentence_openings
+
+    @attribute
+    def era(self) -> Values:
+        """In thirds, how many of the document's dates are over a year old, and how many recent."""
+        ages = gap_class(*self.days[self.dated].T[[0, 0, 1, 2]])
+        size, owners = len(self.documents) + 1, self.owners[self.dated]
+        dates = np.bincount(owners, minlength=size).clip(1)
+        old, recent = (
+            Column.of_numbers(np.ceil(3 * np.bincount(owners, chosen, size) / dates).astype(int))
+            for chosen in (ages <= -5, np.abs(ages) <= 3)
+        )
+        return Column.derived("old {} recent {}".format, old, recent).take(self.owners)
+
+    @attribute
+    def date_density(self) -> Values:
+        """About how many different periods the document names for its number of events."""
+        size = len(self.documents) + 1
+        distinct = self.dated[np.unique(self.period_ids[self.dated], return_index=True)[1]]
+        periods, events = (
+            np.bincount(self.owners[rows], minlength=size) for rows in (distinct, self.events)
+        )
+        return np.digitize(periods / (events + 5), [0.04, 0.08, 0.16, 0.3])[self.owners]
+
+    @attribute
+    def opens_paragraph(self) -> Values:
+        """Whether its sentence is the first with a mention in its paragraph."""
+        previous = self.sentences.searchsorted(self.sentences) - 1
+        is_new = self.paragraphs[previous] != self.paragraphs
+        return np.asarray(is_new | (self.owners[previous] != self.owners))
+
     @attribute
     def status(self) -> Values:
         """An event's own status, or else the one that the cues around it give."""
-        reader = cache(lambda: StatusReader(self.tokens))
         return [
-            item.status or reader().status(head).name if isinstance(item, Event) else NOTHING
+            item.status or self.tokens.cues.status(head).name
+            if isinstance(item, Event)
+            else NOTHING
             for item, head in zip(self.items, self.heads.tolist(), strict=True)
         ]
 
@@ -248,16 +319,13 @@ class Mentions(Table):
     @attribute
     def length(self) -> Values:
         """About how many days a time lasts."""
-        _, first, last = self.days.T
-        return np.where(first > 0, np.digitize(last - first, [1, 7, 31, 100, 366]), -1)
+        return length_class(*self.days.T[1:])
 
     @attribute
     def age(self) -> Values:
         """About how long before (negative) or after the creation day a time lies."""
         dct, first, last = self.days.T
-        gaps = np.maximum(first - dct, 0) + np.minimum(last - dct, 0)
-        ages = np.sign(gaps) * np.digitize(np.abs(gaps), [1, 2, 8, 32, 366, 3000])
-        return np.where((first > 0) & (dct > 0), ages, 9)
+        return gap_class(dct, dct, first, last)
 
     @attribute
     def repeats(self) -> Values:
@@ -317,6 +385,18 @@ class Mentions(Table):
             relate(period, Period(day, day)) if period and (day := days[owner]) else NOTHING
             for period, owner in zip(self.periods, self.owners.tolist(), strict=True)
         ]
+
+
+def length_class(first: Indices, last: Indices) -> Indices:
+    """About how many days each period has, from 0 for one to 5 for years; -1 if it is unknown."""
+    return np.where(first > 0, np.digitize(last - first, [1, 7, 31, 100, 366]), -1)
+
+
+def gap_class(start: Indices, stop: Indices, first: Indices, last: Indices) -> Indices:
+    """About how far before (negative) or after `start` to `stop` each period lies; 9 if unknown."""
+    gaps = np.maximum(first - stop, 0) + np.minimum(last - start, 0)
+    classes = np.sign(gaps) * np.digitize(np.abs(gaps), [1, 2, 8, 32, 366, 3000])
+    return np.where((first > 0) & (start > 0), classes, 9)
 
 
 def mentions_of(documents: Sequence[Document], request: Request) -> Mentions:

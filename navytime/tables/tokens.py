@@ -1,6 +1,6 @@
 """The tokens of a batch of parsed documents, and the attributes that templates can ask of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from operator import attrgetter
@@ -14,10 +14,13 @@ from navytime.learning.columns import NOTHING, Column, distinct, expand
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.syntax import trees
 from navytime.syntax.lexicon import Lexeme, look_up
+from navytime.tables.cues import StatusReader
 
 Mask = NDArray[np.bool_]
 # The least difference between sentence numbers in two documents.
 SENTENCE_GAP = 1000
+# In sentences. A longer one is a mark that was never closed.
+_LONGEST_QUOTATION = 5
 
 
 _NOWHERE = np.array([-1])
@@ -107,6 +110,10 @@ class Tokens(Table):
         words, rows = distinct(self.column("word"), self.column("tag"))
         return look_up(words), rows
 
+    @cached_property
+    def cues(self) -> StatusReader:
+        return StatusReader(self)
+
     def _from_lexicon(self, field: str) -> Column:
         entries, rows = self._entries
         return Column.of(map(attrgetter(field), entries)).take(rows)
@@ -158,19 +165,20 @@ class Tokens(Table):
         found[self.heads[wanted]] = np.flatnonzero(wanted)
         return found[:-1]
 
-    def _dependent_words(self, wanted: Mask) -> list[str]:
-        """For each token, its `wanted` dependents as one string."""
-        words = [""] * (len(self) + 1)
-        for token, head in zip(
-            np.flatnonzero(wanted).tolist(), self.heads[wanted].tolist(), strict=True
-        ):
-            words[head] += f"{self.lower[token]} "
-        return words[:-1]
+    def _dependent_words(self, wanted: Mask) -> dict[int, str]:
+        """For each token that has `wanted` dependents, their words as one string."""
+        words: dict[int, str] = {}
+        pairs = zip(np.flatnonzero(wanted).tolist(), self.heads[wanted].tolist(), strict=True)
+        for token, head in pairs:
+            words[head] = f"{words.get(head, '')}{self.lower[token]} "
+        words.pop(-1, None)
+        return words
 
-    @cached_property
-    def markers(self) -> list[str]:
-        """The prepositions and conjunctions that introduce each token."""
-        return self._dependent_words(self.has("relation", "case", "mark"))
+    def _sparse(self, values: Mapping[int, object], otherwise: object = "") -> Column:
+        """A column from the `values` of some tokens."""
+        rows = np.zeros(len(self), dtype=np.intp)
+        rows[list(values)] = np.arange(len(values)) + 1
+        return Column.of([otherwise, *values.values()]).take(rows)
 
     def shifted(self, distance: int) -> Indices:
         """For each token, the one `distance` places on in its sentence, or -1."""
@@ -296,9 +304,21 @@ class Tokens(Table):
         )
 
     @attribute
+    def quoted(self) -> Values:
+        """Whether it is in a quotation, which may have begun in an earlier sentence."""
+        marks = np.flatnonzero(self.among("word", ['"']))
+        # A mark that touches the next word, and not the one before, opens a quotation.
+        opens = (self.starts[marks + 1] == self.ends[marks]) & (
+            self.ends[marks - 1] != self.starts[marks]
+        )
+        last = marks.searchsorted(np.arange(len(self))) - 1
+        is_near = self.sentences - self.sentences[np.append(marks, -1)[last]] < _LONGEST_QUOTATION
+        return np.asarray(np.append(opens, False)[last] & is_near)
+
+    @attribute
     def marker(self) -> Values:
         """The preposition or conjunction that introduces the token."""
-        return self.markers
+        return self._sparse(self._dependent_words(self.has("relation", "case", "mark")))
 
     @attribute
     def marked_relation(self) -> Values:
@@ -312,10 +332,10 @@ class Tokens(Table):
             self.has("relation", "aux", "cop") | self.has("tag", "TO")
         )
         for token in np.flatnonzero(self.has("relation", "conj")).tolist():
-            head = self.heads[token]
-            if not auxiliaries[token] and self.tags[token] == self.tags[head]:
-                auxiliaries[token] = auxiliaries[head]
-        return Column.derived(str.__add__, Column.of(auxiliaries), self.column("tag"))
+            head = self.head_list[token]
+            if token not in auxiliaries and self.tags[token] == self.tags[head]:
+                auxiliaries[token] = auxiliaries.get(head, "")
+        return Column.derived(str.__add__, self._sparse(auxiliaries), self.column("tag"))
 
     @attribute
     def clause_group(self) -> Values:
@@ -344,6 +364,26 @@ class Tokens(Table):
         senses, tags = self.column("supersense"), self.column("tag")
         kinds = Column.derived(lambda sense, tag: sense or tag, senses, tags)
         return self._of_dependents(self._labelled(kinds))
+
+    @attribute
+    def cued_status(self) -> Values:
+        """The status that the words around it give, such as `planned`."""
+        return self._sparse({token: s.name for token, s in self.cues.cued.items()}, "asserted")
+
+    @attribute
+    def cue(self) -> Values:
+        """The word that gives it."""
+        return self._sparse({token: status.cue for token, status in self.cues.cued.items()})
+
+    @attribute
+    def adverbs(self) -> Values:
+        """Its adverbs, such as `later`."""
+        return self._sparse(self._dependent_words(self.has("relation", "advmod")))
+
+    @attribute
+    def determiner(self) -> Values:
+        """Its article or possessive pronoun."""
+        return self._sparse(self._dependent_words(self.has("tag", "DT", "PRP$")))
 
     @attribute
     def dependent_edges(self) -> Values:

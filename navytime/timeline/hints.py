@@ -73,7 +73,9 @@ class NameHints:
             | heading(related("csubj", "csubj:pass"))
             | (heading(related("ccomp", "xcomp")) & heading(related("nsubj:pass")))
         )
-        self.earlier_uses = _earlier_uses(tokens)
+        descriptions = np.flatnonzero(is_description)
+        earlier = _earlier_uses(tokens)[descriptions]
+        self.earlier_uses = dict(zip(descriptions.tolist(), earlier.tolist(), strict=True))
 
 
 def _in_quotation(tokens: Tokens, documents: Sequence[Document]) -> Mask:

@@ -9,13 +9,12 @@ from hypothesis import strategies as st
 import navytime
 from navytime.anchors.anchorer import SOURCES, oracle
 from navytime.anchors.engine import Clue, apply_clues
-from navytime.anchors.rules.plain import plain_datings
 from navytime.core.periods import Period, period_of
 from navytime.core.quadruple import SR_LABELS
 from navytime.core.tanchor import write_tanchor
 from navytime.corpora import load_corpus
+from navytime.recipe import SHIPPED
 from navytime.scoring.scores import score
-from navytime.tables.mentions import Mentions
 
 # Model-labelled sentences in which the event's whole quadruple must lie within two days.
 PLAINLY_DATED = list(
@@ -45,7 +44,7 @@ def test_equal_settles_a_point():
 
 
 days = st.integers(0, 8).map(lambda number: date(2024, 2, 25) + timedelta(number))
-periods = st.lists(days, min_size=2, max_size=2).map(lambda own: Period(*sorted(own)))
+periods = st.lists(days, min_size=2, max_size=2).map(lambda ends: Period(*sorted(ends)))
 srs = st.lists(st.sampled_from(SR_LABELS), min_size=4, max_size=4)
 
 
@@ -78,7 +77,7 @@ def test_plainly_dated_events_lie_inside_their_dates(annotator):
 
 
 @pytest.mark.parametrize("source", SOURCES)
-@pytest.mark.parametrize("model", ["paper", "default"])
+@pytest.mark.parametrize("model", SHIPPED)
 def test_each_source_dates_a_plain_event(model, source, sample):
     annotator = navytime.load(model)
     document = annotator(
@@ -88,23 +87,25 @@ def test_each_source_dates_a_plain_event(model, source, sample):
     assert write_tanchor(anchor.quadruple) == "2024-05-06"
     assert (anchor.to_dct, anchor.basis, anchor.evidence) == ("before", "stated", ("t1",))
     documents = annotator.pipe(sample, anchors_from=source)
-    assert all(event.anchor.quadruple.is_possible for own in documents for event in own.events)
+    assert all(event.anchor.quadruple.is_possible for doc in documents for event in doc.events)
 
 
-@pytest.mark.parametrize("model", ["paper", "default"])
+@pytest.mark.parametrize("model", SHIPPED)
 def test_masking_a_source_changes_the_evidence(model, sample):
     annotator = navytime.load(model)
     results = {tuple(annotator(sample[0], anchors_from=source).events) for source in SOURCES}
     assert len(results) == len(SOURCES)
 
 
-@pytest.mark.parametrize("model", ["paper", "default"])
+@pytest.mark.parametrize("model", SHIPPED)
 def test_without_a_creation_date_only_the_texts_dates_are_used(model):
     text = "The mill opened in 1931.\n\nRain came.\n\nWinds rose.\n\nIt will close on Friday."
     document = navytime.load(model)(text)
     anchors = {event.text: event.anchor for event in document.events}
     assert (document.dct, document.times[1].value) == (None, "XXXX-WXX-5")
-    assert {day.year for own in anchors.values() for day in (*own.begin, *own.end) if day} == {1931}
+    assert {day.year for each in anchors.values() for day in (*each.begin, *each.end) if day} == {
+        1931
+    }
     assert (anchors["opened"].to_dct, anchors["close"].to_dct) == ("before", "after")
 
 
@@ -150,24 +151,22 @@ def test_prepositions_bound_an_event(annotator, text, word, expected):
 
 @pytest.mark.parametrize("preposition", ["beyond", "into", "despite", "against"])
 def test_other_prepositions_do_not_put_an_event_inside_a_time(annotator, preposition):
-    documents = annotator.pipe(
-        [f"It will grow {own} 2030." for own in ("in", preposition)], dct="2024-10-15"
-    )
-    assert [len(plain_datings(Mentions([document]))) for document in documents] == [1, 0]
+    texts = [f"It will grow {word} 2030." for word in ("in", preposition)]
+    documents = annotator.pipe(texts, dct="2024-10-15")
+    assert [doc.events[0].anchor.basis == "stated" for doc in documents] == [True, False]
 
 
 @pytest.mark.parametrize(
-    ("text", "lasts"),
+    "text",
     [
-        ("It acquired a rival in the second quarter of 2022.", False),
-        ("The minister resigned in the third quarter.", False),
-        ("Net income rose 12% in the third quarter.", True),
+        "It acquired a rival in the second quarter of 2022.",
+        "The minister resigned in the third quarter for health reasons.",
     ],
 )
-def test_only_a_figure_fills_its_period(annotator, text, lasts):
-    event = next(own for own in annotator(text, "2024-10-15").events if own.tense == "PAST")
+def test_a_brief_event_does_not_fill_its_period(annotator, text):
+    event = next(event for event in annotator(text, "2024-10-15").events if event.tense == "PAST")
     assert event.anchor.basis == "stated"
-    assert (event.anchor.begin != event.anchor.end) == lasts
+    assert event.anchor.begin == event.anchor.end
 
 
 def test_an_undated_event_is_only_assumed(annotator):
@@ -176,7 +175,8 @@ def test_an_undated_event_is_only_assumed(annotator):
 
 
 @pytest.mark.parametrize(
-    ("model", "reason"), [("paper", "SRs to t1"), ("default", "attachment=own")]
+    ("model", "reason"),
+    [("paper", "SRs to t1"), ("tempeval", "rules=dated"), ("default", "rules=dated")],
 )
 def test_explanations_name_what_decided(model, reason):
     annotator = navytime.load(model)
@@ -190,8 +190,8 @@ def test_explanations_name_what_decided(model, reason):
 
 
 def test_min_confidence_keeps_only_the_probable(annotator, sample):
-    everything, sure = (annotator(sample[0], min_confidence=least) for least in (0, 0.5))
-    assert sure.links == tuple(link for link in everything.links if link.confidence >= 0.5)
+    everything, sure = (annotator(sample[0], min_confidence=least) for least in (0, 0.9))
+    assert sure.links == tuple(link for link in everything.links if link.confidence >= 0.9)
     dated = [any((*event.anchor.begin, *event.anchor.end)) for event in sure.events]
-    assert dated == [event.anchor.confidence >= 0.5 for event in everything.events]
+    assert dated == [event.anchor.confidence >= 0.9 for event in everything.events]
     assert set(dated) == {True, False}

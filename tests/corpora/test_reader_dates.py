@@ -6,7 +6,6 @@ from xxhash import xxh32_hexdigest
 
 from navytime import InputError
 from navytime.corpora import fingerprint, load_corpus, reader_dates
-from navytime.corpora.labelled import is_labelled_by_reader
 
 MAY = {"begin": ["2024-05-01", "2024-05-31"], "end": ["2024-05-01", None]}
 CLOSED = {"start": 9, "end": 15, "text": "closed", "key": False, "status": "alleged", "anchor": MAY}
@@ -25,8 +24,8 @@ def test_a_users_own_labels(tmp_path):
     assert (event.text, event.key, event.status) == ("closed", False, "alleged")
     assert event.anchor.end == (date(2024, 5, 1), None)
     assert (document.dct, document.meta) == (date(2024, 6, 3), {"genre": "news"})
-    assert is_labelled_by_reader(document)
-    assert not any(map(is_labelled_by_reader, load_corpus("sample")))
+    assert document.has_readers_labels
+    assert not any(document.has_readers_labels for document in load_corpus("sample"))
 
 
 def test_offsets_as_a_data_frame_writes_them(tmp_path):

@@ -1,110 +1,147 @@
-"""The engine's second strategy: score whole candidate quadruples, and take the most probable."""
+"""Scores whole candidate quadruples in one softmax, and gives each event one of them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
 
-from navytime.anchors.ranking import shapes
-from navytime.anchors.ranking.choices import FAR_FUTURE, Choices
-from navytime.anchors.ranking.selection import allowed_by, winners_among
-from navytime.anchors.ranking.shapes import RANGE_SHAPES, SHAPES, TIME_SHAPES
-from navytime.anchors.rules.passing import Passing
-from navytime.anchors.rules.plain import plain_datings
+from navytime.anchors.evidence import Testimony
+from navytime.anchors.ranking import choice, shapes
+from navytime.anchors.ranking.candidates import Candidates, Shortlist, scorer_labels
+from navytime.anchors.ranking.credit import credits
+from navytime.anchors.ranking.dossier import FAR_FUTURE, Dossier
+from navytime.anchors.ranking.families import Family
+from navytime.anchors.ranking.grounds import reasons_for, stating_times
 from navytime.core.document import DCT_ID, Anchor, Document, rounded
 from navytime.core.parse import Indices
-from navytime.core.quadruple import Bounds
+from navytime.core.quadruple import Bounds, Quadruple
+from navytime.core.usefulness import OPEN, to_day
 from navytime.learning import ranking
 from navytime.learning.classifier import Classifier
 from navytime.learning.maxent import MaxEnt, linear
+from navytime.tables.mentions import Mentions
 
-# The classifier for each table of references, with its labels. An event scores every shape.
-SCORERS = {"rank_event": SHAPES, "rank_time": TIME_SHAPES, "rank_range": RANGE_SHAPES}
-REASONS = 6
-
-
-def fit(classifiers: Mapping[str, Classifier], choices: Choices) -> None:
-    anchors = [event.anchor for event in choices.event_items]
-    known = np.array([bool(anchor and anchor.quadruple.is_possible) for anchor in anchors])
-    gold = np.array(
-        [shapes.to_ordinals(anchor.quadruple) if anchor else [0] * 4 for anchor in anchors]
-    )
-    right = (choices.bounds == gold[choices.events]).all(axis=1)
-    # The first candidates are each event's OTHER, which is right where no quadruple is.
-    has_no_right_quadruple = np.bincount(choices.events, right) == 0
-    right[: len(anchors)] = has_no_right_quadruple
-    ranking.fit(
-        linear(classifiers, SCORERS),
-        choices.candidates,
-        right & known[choices.events],
-        [shapes.likeness(labels) for labels in SCORERS.values()],
-    )
-    for scorer, labels in zip(linear(classifiers, SCORERS), SCORERS.values(), strict=True):
-        scorer.labels_ = {"shape": list(labels)}
+# Less probable candidates take no part in the choice.
+_NEGLIGIBLE = 0.001
+# A later day than this was counted from the stand-in for an unknown creation day.
+_LAST_REAL_DAY = FAR_FUTURE.replace(year=FAR_FUTURE.year - 1000).toordinal()
+# A date is `stated` only if the model agrees that the sentence means it.
+_LEAST_TO_STATE = 0.7
 
 
-def predict(
-    classifiers: Mapping[str, Classifier], choices: Choices, explain: bool
-) -> list[Document]:
-    """The documents, with an anchor on each event."""
-    scorers, mentions = linear(classifiers, SCORERS), choices.mentions
-    probabilities = ranking.probabilities(scorers, choices.candidates)
-    plain = plain_datings(mentions)
-    winners, totals = winners_among(choices, probabilities, allowed_by(choices, plain))
-    reasons = _reasons(scorers, choices, winners) if explain else [()] * len(winners)
-    anchors, hosts = {}, mentions.hosts.tolist()
-    for row, event, owner, bounds, times, total, why in zip(
-        mentions.events.tolist(),
-        choices.event_items,
-        mentions.owners[mentions.events].tolist(),
-        choices.bounds[winners].tolist(),
-        choices.times_of(winners),
-        totals.tolist(),
-        reasons,
-        strict=True,
-    ):
-        dct = choices.documents[owner].dct
-        begin, end, to_dct = _spelt_out(*bounds, dct)
-        if dct is None and event.status == "planned" and event.tense != "PAST":
-            to_dct = "after"
-        times = plain[row][:2] if row in plain else times
-        is_stated = row in plain or row in map(hosts.__getitem__, times)
-        basis = "stated" if is_stated else "inferred" if times else "assumed"
-        evidence = tuple(dict.fromkeys(map(mentions.ids.__getitem__, times))) or (DCT_ID,)
-        confidence = rounded(total * event.confidence)
-        anchors[row] = Anchor(begin, end, to_dct, basis, confidence, evidence, why)
-    Passing(mentions, choices.documents, anchors).run()
-    in_order = iter(anchors.values())
-    return [doc.with_anchors(islice(in_order, len(doc.events))) for doc in choices.documents]
+@dataclass(frozen=True, kw_only=True)
+class Ranker:
+    """With no `caution` it learns exact quadruples and takes the most probable. With one, it
+    learns the closest and takes the most useful. `calibration` maps the confidences, by straight
+    lines between its points.
+    """
+
+    classifiers: Mapping[str, Classifier]
+    families: tuple[Family, ...]
+    rules: Sequence[str]
+    caution: float | None
+    calibration: Sequence[Sequence[float]]
+
+    @cached_property
+    def scorers(self) -> list[MaxEnt]:
+        return linear(self.classifiers, scorer_labels(self.families))
+
+    def candidates(self, mentions: Mentions, testimonies: Sequence[Testimony]) -> Candidates:
+        if not all(document.dct for document in mentions.documents):
+            dated = [replace(doc, dct=doc.dct or FAR_FUTURE) for doc in mentions.documents]
+            mentions = Mentions(dated)
+        return Candidates(Dossier(mentions, testimonies, self.rules), self.families)
+
+    def fit(self, mentions: Mentions, testimonies: Sequence[Testimony]) -> None:
+        candidates = self.candidates(mentions, testimonies)
+        labels = candidates.labels.values()
+        earned = credits(candidates, exact=self.caution is None)
+        likeness = list(map(shapes.likeness, labels))
+        ranking.fit(self.scorers, candidates.tables, candidates.blocks, earned, likeness)
+        for scorer, its_labels in zip(self.scorers, labels, strict=True):
+            scorer.labels_ = {"shape": list(its_labels)}
+
+    def shortlist(self, candidates: Candidates) -> Shortlist:
+        """The candidates that are probable enough to matter."""
+        tables = zip(self.scorers, candidates.tables, strict=True)
+        scores = [scorer.scores(table) for scorer, table in tables]
+        probabilities = ranking.probabilities(scores, candidates.blocks, len(candidates.events))
+        return candidates.shortlist(probabilities, _NEGLIGIBLE)
+
+    def predict(
+        self, mentions: Mentions, testimonies: Sequence[Testimony], explain: bool
+    ) -> list[Document]:
+        """The documents, with an anchor on each event."""
+        if not len(mentions.events):
+            return list(mentions.documents)
+        candidates = self.candidates(mentions, testimonies)
+        listed = self.shortlist(candidates)
+        if self.caution is None:
+            bounds, confidences, likeliest, supports = choice.most_probable(listed)
+            confidences *= [event.confidence for doc in mentions.documents for event in doc.events]
+        else:
+            creation = candidates.events.creation
+            bounds, confidences, likeliest, supports = choice.most_useful(
+                listed, candidates.are_checkable(listed), creation, self.caution
+            )
+        confidences = np.interp(confidences, *np.transpose(self.calibration))
+        stating = stating_times(candidates.dossier.clues, bounds)
+        is_stated = (stating[:, 0] >= 0) & (self.caution is None or confidences >= _LEAST_TO_STATE)
+        sources = np.hstack([candidates.sources(listed, support) for support in supports.T])
+        sources[is_stated] = -1
+        sources[is_stated, :2] = stating[is_stated]
+        winners = listed.take(np.where(supports[:, 0] >= 0, supports[:, 0], likeliest))
+        bases = np.select([is_stated, sources.max(axis=1) >= 0], ["stated", "inferred"], "assumed")
+        reasons = reasons_for(self.scorers, candidates, winners) if explain else [()] * len(bounds)
+        creation_days = [doc.dct for doc in mentions.documents for _ in doc.events]
+        is_to_come = mentions.column("status").among(["planned"])
+        is_to_come &= ~mentions.column("tense").among(["PAST"])
+
+        ids = mentions.ids
+        anchors = (
+            Anchor(
+                *_spelt_out(*days, dct, is_planned),
+                basis,
+                rounded(confidence),
+                tuple({ids[row]: None for row in rows if row >= 0}) or (DCT_ID,),
+                why,
+                _bounds(*likely),
+            )
+            for days, dct, is_planned, basis, confidence, rows, why, likely in zip(
+                bounds.tolist(),
+                creation_days,
+                is_to_come[mentions.events].tolist(),
+                bases.tolist(),
+                confidences.tolist(),
+                sources.tolist(),
+                reasons,
+                _real_days(listed.bounds[likeliest])[:, :2].tolist(),
+                strict=True,
+            )
+        )
+        return [doc.with_anchors(islice(anchors, len(doc.events))) for doc in mentions.documents]
 
 
-@lru_cache(maxsize=1024)
-def _spelt_out(a: int, b: int, c: int, d: int, dct: date | None) -> tuple[Bounds, Bounds, str]:
+def _real_days(bounds: Indices) -> Indices:
+    """Open the bounds that count from an unknown creation day."""
+    return np.where(bounds > _LAST_REAL_DAY, [-OPEN, OPEN, -OPEN, OPEN], bounds)
+
+
+@lru_cache(maxsize=4096)
+def _bounds(earliest: int, latest: int) -> Bounds:
+    return Bounds(to_day(earliest), to_day(latest))
+
+
+@lru_cache(maxsize=4096)
+def _spelt_out(
+    a: int, b: int, c: int, d: int, dct: date | None, is_planned: bool
+) -> tuple[Bounds, Bounds, str]:
     """A candidate's begin and end, and how it lies to the creation day."""
-    quadruple = shapes.from_ordinals((a, b, c, d))
-    to_dct = quadruple.relation_to_day(dct or FAR_FUTURE)
+    to_dct = Quadruple(_bounds(a, b), _bounds(c, d)).relation_to_day(dct or FAR_FUTURE)
     if dct is None:
-        quadruple = shapes.from_ordinals(n * (n != FAR_FUTURE.toordinal()) for n in (a, b, c, d))
-    return quadruple.begin, quadruple.end, to_dct
-
-
-def _reasons(
-    scorers: Sequence[MaxEnt], choices: Choices, winners: Indices
-) -> list[tuple[tuple[str, float], ...]]:
-    """For each winner, the features that raised its score the most."""
-    found: list[list[tuple[str, float]]] = [[] for _ in winners]
-    for kind, (scorer, cells) in enumerate(zip(scorers, choices.candidates.cells, strict=True)):
-        matrix = scorer.vocabulary_.matrix(choices.tables[kind])
-        names = scorer.vocabulary_.names
-        # An event's own feature matters only as far as it prefers one shape to the others.
-        weights = scorer.weights_ - (kind == 0) * scorer.weights_.mean(axis=1, keepdims=True)
-        for own, cell in zip(found, cells[winners].tolist(), strict=True):
-            if cell >= 0:
-                row, shape = divmod(cell, weights.shape[1])
-                fired = slice(*matrix.indptr[row : row + 2])
-                features = matrix.indices[fired]
-                effects = (weights[features, shape] * matrix.data[fired]).tolist()
-                own += zip(map(names.__getitem__, features), map(rounded, effects), strict=True)
-    return [tuple(sorted(own, key=lambda reason: -reason[1])[:REASONS]) for own in found]
+        to_dct = "after" if is_planned else to_dct
+        a, b, c, d = _real_days(np.array([a, b, c, d])).tolist()
+    return _bounds(a, b), _bounds(c, d), to_dct

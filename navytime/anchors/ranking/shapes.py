@@ -1,80 +1,151 @@
 """Candidate quadruples, as shapes filled in with an event's reference days.
 
-A shape spells the four bounds: `D` is the creation day, `F` and `L` are a time's first and last
-day, `f` and `l` those of a range's second time, and `?` is unknown. So `FLFL` is "some time
-inside it", `FFLL` "all through it" and `?DD?` "ongoing on the creation day".
+A shape spells the four bounds. `D` is the creation day, `F` and `L` are a period's first and last
+day, `f` and `l` those of a range's second period, and `?` is unknown. So `F L F L` is "some time
+inside it", `F F L L` "all through it" and `? D D ?` "ongoing on the creation day".
+
+`D-7` counts days. `L+` to `L++++`, and `F-` likewise, take ever longer steps beyond the period, by
+its own scale. `Fy` and `Ly` are the edges of its year.
 """
 
-from collections.abc import Iterable, Sequence
-from datetime import date
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navytime.anchors.ranking.references import References
 from navytime.core.parse import Indices
-from navytime.core.quadruple import Bounds, Quadruple
+from navytime.core.periods import calendar_edges
+from navytime.core.usefulness import OPEN
 from navytime.learning.classifier import Floats
 
-_SYMBOLS = "?DFLfl"
-CREATION_SHAPES = ("DDDD", "?D?D", "D?D?", "?DD?", "?DDD", "DDD?")
-TIME_SHAPES = (
-    *("FFLL", "FLFL", "F??L"),  # inside the time
-    *("?L?L", "?FFL", "?FL?", "F?F?", "FFL?"),  # before, until, across, after, from
-    *("FDFD", "F?DD", "F??D", "FDD?", "FLDD", "FLD?", "FL?D"),  # from the time to now
-    *("DLDL", "?DFL", "D?FL"),  # from now to the time
-)
-RANGE_SHAPES = ("FlFl", "FLfl", "FFll", "F??l")
-# Stands for every quadruple that no candidate holds, so that probabilities can be believed.
-OTHER = "other"
-SHAPES = (*CREATION_SHAPES, *TIME_SHAPES, *RANGE_SHAPES, OTHER)
+_UNKNOWN = ("-?", "?", "-?", "?")
+# The days in each step: from a day or week, from a month or season, and from a year or more.
+_STEPS = np.array([[2, 10, 50, 300], [30, 150, 700, 2900], [300, 1000, 2900, 9000]])
+_LAST_DAY = 3_652_059
 
 
-def fill(references: References, shapes: Sequence[str]) -> Indices:
-    """The four bounds of each reference under each shape, as ordinals; 0 is unknown."""
-    days = references.mentions.days
-    unknown = np.zeros((len(references), 1), dtype=np.intp)
-    symbols = np.hstack(
-        [
-            unknown,
-            days[references.sources, :1],
-            days[references.targets, 1:],
-            days[references.ends, 1:],
-        ]
-    )
-    return symbols.take([[_SYMBOLS.index(symbol) for symbol in shape] for shape in shapes], axis=1)
+class Shape(NamedTuple):
+    """Its score is the sum of what its `labels` score."""
+
+    symbols: tuple[str, ...]
+    labels: tuple[str, ...]
+
+    @property
+    def guesses(self) -> bool:
+        """Whether a bound lies some steps away from the day that it counts from."""
+        return any(len(symbol) > 1 and symbol not in _UNKNOWN for symbol in self.symbols)
 
 
-def are_coherent(bounds: Indices) -> NDArray[np.bool_]:
-    """Whether no known bound is later than one that it must precede."""
-    coherent = np.ones(bounds.shape[:-1], dtype=bool)
-    for earlier, later in combinations(range(4), 2):
-        if (earlier, later) != (1, 2):
-            coherent &= (bounds[..., earlier] <= bounds[..., later]) | (bounds[..., later] == 0)
-    return coherent
+def whole(*names: str) -> tuple[Shape, ...]:
+    """Shapes such as `FLFL`, each with a label of its own."""
+    return tuple(Shape(_with_open_ends(name), (name,)) for name in names)
 
 
-def to_ordinals(quadruple: Quadruple) -> list[int]:
-    return [day.toordinal() if day else 0 for bounds in quadruple for day in bounds]
+def in_halves(*names: str) -> tuple[Shape, ...]:
+    """Shapes such as `F..L` or `F..L > D..?`, with one label for the begin and one for the end."""
+    shapes = []
+    for name in names:
+        begin, _, end = name.partition(" > ")
+        symbols = [*begin.split(".."), *(end or begin).split("..")]
+        shapes.append(Shape(_with_open_ends(symbols), (f"begin {begin}", f"end {end or 'same'}")))
+    return tuple(shapes)
 
 
-def from_ordinals(bounds: Iterable[int]) -> Quadruple:
-    a, b, c, d = (date.fromordinal(day) if day else None for day in bounds)
-    return Quadruple(Bounds(a, b), Bounds(c, d))
+def _with_open_ends(symbols: Sequence[str]) -> tuple[str, ...]:
+    pairs = zip(symbols, _UNKNOWN, strict=True)
+    return tuple(unknown if symbol == "?" else symbol for symbol, unknown in pairs)
 
 
-def likeness(shapes: Sequence[str]) -> Floats:
-    """How alike each two shapes are: by their symbols, and by lasting one day or several."""
+class Layout(NamedTuple):
+    """Shapes as arrays.
 
-    def traits(shape: str) -> set[object]:
-        if shape == OTHER:
-            return {OTHER}
-        uses_time = not set(shape) <= {"?", "D"}
-        own = {shape, ("begin", shape[:2]), ("end", shape[2:]), ("single", shape[:2] == shape[2:])}
-        return own | {("time", uses_time, n) for n in range(2)} | set(enumerate(shape[::3]))
+    `bounds[s]` has the places in `symbols` of shape s's four bounds. Where `needs[p, s]` is 1, the
+    shape holds only if the symbol `earlier[p]` is no later than `later[p]`.
+    """
 
-    alike = np.array(
-        [[len(traits(x) & traits(y)) for y in shapes] for x in shapes], dtype=np.float32
-    )
+    symbols: list[str]
+    bounds: Indices
+    earlier: Indices
+    later: Indices
+    needs: Floats
+
+    def fill(self, references: References) -> Indices:
+        """A row for each reference, with each symbol's day as an ordinal."""
+        return np.stack([_days(references, symbol) for symbol in self.symbols], axis=1)
+
+    def are_coherent(self, days: Indices) -> NDArray[np.bool_]:
+        """For each row of `days` and each shape, whether its bounds are in order."""
+        out_of_order = days.take(self.earlier, axis=1) > days.take(self.later, axis=1)
+        return np.asarray(out_of_order.astype(np.float32) @ self.needs == 0)
+
+
+@cache
+def lay_out(shapes: tuple[Shape, ...]) -> Layout:
+    symbols = sorted({symbol for shape in shapes for symbol in shape.symbols})
+    bounds = np.array([list(map(symbols.index, shape.symbols)) for shape in shapes])
+    # A begin's latest day may follow the end's earliest, and an unknown bound is in any order.
+    orders = [
+        {
+            (row[x], row[y])
+            for x, y in combinations(range(4), 2)
+            if (x, y) != (1, 2) and not {symbols[row[x]], symbols[row[y]]} & set(_UNKNOWN)
+        }
+        for row in bounds.tolist()
+    ]
+    pairs = sorted(set().union(*orders))
+    needs = np.array([[pair in needed for needed in orders] for pair in pairs], dtype=np.float32)
+    earlier, later = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+    return Layout(symbols, bounds, earlier, later, needs.reshape(len(pairs), len(shapes)))
+
+
+def _days(references: References, symbol: str) -> Indices:
+    if symbol in _UNKNOWN:
+        return np.full(len(references), OPEN if symbol == "?" else -OPEN)
+    creation, (name, change) = references.creation, (symbol[0], symbol[1:])
+    day = creation if name == "D" else references.days[:, "FLfl".index(name)]
+    if not change:
+        return day
+    if change == "y":
+        moved, is_later = calendar_edges(day, "Y")[name == "L"], name == "L"
+    else:
+        scale = np.digitize(references.days[:, 1] - references.days[:, 0], [8, 200])
+        step = (
+            np.full(len(day), abs(int(change))) if name == "D" else _STEPS[scale, len(change) - 1]
+        )
+        is_later = change[0] == "+"
+        moved = _rounded(day + step if is_later else day - step, step, is_later)
+    # A step on from the past does not pass the day of writing.
+    stop = np.where(day < creation, creation, _LAST_DAY) if is_later else _LAST_DAY
+    return np.asarray(moved.clip(1, stop))
+
+
+def _rounded(days: Indices, steps: Indices, is_later: bool) -> Indices:
+    """A guess of months or years ends where a month or a year does."""
+    for unit, chosen in (("M", (steps >= 30) & (steps < 300)), ("Y", steps >= 300)):
+        days[chosen] = calendar_edges(days[chosen], unit)[is_later]  # type: ignore[arg-type]
+    return days
+
+
+def likeness(labels: Sequence[str]) -> Floats:
+    """How alike each two labels are, by the traits that they share."""
+    traits = list(map(_traits, labels))
+    alike = np.array([[len(x & y) for y in traits] for x in traits], dtype=np.float32)
     return np.asarray(alike / alike.max())
+
+
+def _traits(label: str) -> set[object]:
+    half, _, bounds = label.partition(" ")
+    if bounds:
+        lower, _, upper = bounds.partition("..")
+        # `F--` is like `F-`, and `D-30` like `D-7`.
+        kinds = (half, "lower", lower[:2]), (half, "upper", upper[:2]), (half, lower[:2], upper[:2])
+        return {label, half, (half, "from", lower), (half, "to", upper), *kinds}
+    if len(label) != len(_UNKNOWN):
+        return {label}
+    uses_time = not set(label) <= {"?", "D"}
+    halves = {("begin", label[:2]), ("end", label[2:]), ("single", label[:2] == label[2:])}
+    return {label, *halves, *(("time", uses_time, n) for n in range(2)), *enumerate(label[::3])}
