@@ -28,7 +28,8 @@ class EventTagger(LearnedStage):
 
     Without a classifier `status`, the cues around an event decide that.
     A word is an event above `threshold`. A silver document counts `silver_weight` times as much
-    as a gold one, and teaches only extent and class: its tenses follow another scheme.
+    as a gold one, and teaches only extent and class: its tenses follow another scheme. One that has a
+    reader's labels counts `reader_weight` times as much, and teaches only extent.
     """
 
     table = Tokens
@@ -39,8 +40,10 @@ class EventTagger(LearnedStage):
         classifiers: Mapping[str, Classifier],
         threshold: Probability = 0.5,
         silver_weight: NotNegative = 0.0,
+        reader_weight: NotNegative = 0.0,
     ) -> None:
         self.classifiers, self.threshold, self.silver_weight = classifiers, threshold, silver_weight
+        self.reader_weight = reader_weight
         self.require(
             "detect", *(name if name in classifiers else "attributes" for name in ATTRIBUTES)
         )
@@ -49,14 +52,16 @@ class EventTagger(LearnedStage):
         """A reader's labels, if there are any, teach which words are events, and their status."""
         timeml = [document for document in documents if not document.has_readers_labels]
         read = [document for document in documents if document.has_readers_labels]
-        silver = silver if self.silver_weight else ()
+        silver = [document for document in silver if self._weight_as_silver(document)]
+        classed = [document for document in silver if not document.has_readers_labels]
         if read:
             self._fit_detector(read)
         else:
             self._fit_detector(timeml, silver)
         for classifier, names in self._describers().items():
             gold = (read or timeml) if names == ["status"] else timeml
-            self._fit_describer(classifier, names, gold, silver if names == ["event_class"] else ())
+            extra = classed if names == ["event_class"] else []
+            self._fit_describer(classifier, names, gold, extra)
         return self
 
     def _fit_detector(self, gold: Sequence[Document], silver: Sequence[Document] = ()) -> None:
@@ -65,7 +70,7 @@ class EventTagger(LearnedStage):
         candidates = _candidates(documents, tokens)
         heads = tokens.locate(document.events for document in documents)[2]
         labels = np.where(np.isin(candidates, heads), "event", "other").tolist()
-        importance = self._importance(candidates, tokens.offsets[len(gold)])
+        importance = self._importance(tokens, gold, silver)[candidates]
         self.classifiers["detect"].fit(Subset(tokens, candidates), {"event": labels}, importance)
 
     def _fit_describer(
@@ -80,11 +85,18 @@ class EventTagger(LearnedStage):
         heads = tokens.locate(document.events for document in documents)[2]
         events = [event for document in documents for event in document.events]
         targets = {name: [getattr(event, name) for event in events] for name in names}
-        importance = self._importance(heads, tokens.offsets[len(gold)])
+        importance = self._importance(tokens, gold, silver)[heads]
         classifier.fit(Subset(tokens, heads), targets, importance)
 
-    def _importance(self, tokens: Indices, first_silver_token: int) -> Floats:
-        return np.where(tokens < first_silver_token, 1, self.silver_weight).astype(np.float32)
+    def _importance(
+        self, tokens: Tokens, gold: Sequence[Document], silver: Sequence[Document]
+    ) -> Floats:
+        """How much each of the documents' tokens counts."""
+        weights = np.array([1] * len(gold) + list(map(self._weight_as_silver, silver)), np.float32)
+        return weights.repeat(np.diff(tokens.offsets)[: len(weights)])
+
+    def _weight_as_silver(self, document: Document) -> float:
+        return self.reader_weight if document.has_readers_labels else self.silver_weight
 
     def _describers(self) -> dict[Classifier, list[str]]:
         """Each attribute classifier, with the attributes that are its own."""

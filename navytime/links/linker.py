@@ -81,7 +81,7 @@ class Linker(LearnedStage):
     def fit(self, documents: Sequence[Document], silver: Sequence[Document] = ()) -> Self:
         documents = [document for document in documents if document.links]
         uses_silver = documents and any(self.silver_weights.values())
-        self._fit_labelers(documents, silver if uses_silver else ())
+        self._fit_labelers(documents, [doc for doc in silver if uses_silver and doc.links])
         self._fit_identifiers(Mentions(documents))
         return self
 

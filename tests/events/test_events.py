@@ -4,6 +4,8 @@ import pytest
 
 import navytime
 from navytime.core.document import Document, Event
+from navytime.pipeline import Pipeline
+from navytime.recipe import merge, read_recipe
 
 STATUSES = {
     "asserted": [
@@ -100,3 +102,18 @@ def test_given_attributes_are_kept_and_missing_ones_filled(annotator, sample):
     odd = replace(document.events[0], tense="FUTURE", aspect=None)
     event = annotator(replace(document, events=(odd,), links=()), given="entities").events[0]
     assert (event.id, event.tense, event.aspect) == (odd.id, "FUTURE", "NONE")
+
+
+def test_a_readers_events_as_silver_teach_only_extent(sample):
+    def as_read(document):
+        events = (replace(e, event_class=None, status="asserted") for e in document.events)
+        return replace(document, events=tuple(events))
+
+    def features(weight):
+        model = Pipeline(merge(read_recipe("tempeval"), {"events": {"reader_weight": weight}}))
+        model.fit(sample[:4], list(map(as_read, sample[4:])), stages=["events"])
+        return {name: {*each.vocabulary_.names} for name, each in model.events.classifiers.items()}
+
+    without, with_reader = features(0), features(0.5)
+    assert len(with_reader.pop("detect")) > len(without.pop("detect"))
+    assert with_reader == without
