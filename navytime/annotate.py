@@ -124,7 +124,9 @@ def _batches(add: Add) -> None:
 
 def run(options: Namespace) -> int:
     from navytime.cli.job import Job
+    from navytime.workers import collect_rarely
 
+    collect_rarely()
     return Job(options).run()
 
 

@@ -1,6 +1,5 @@
 """The annotator that `navytime.load()` returns: text in, every layer out."""
 
-import gc
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 Product = TypeVar("Product")
 Item = Entry | InputError
 # Enough text to share the fixed cost of each array operation, and little enough to stream.
-BATCH_CHARACTERS = 150_000
+BATCH_CHARACTERS = 300_000
 BATCH_DOCUMENTS = 1000
 
 
@@ -76,15 +75,6 @@ class Annotator:
         self._parser, self._times = parser, times
         self._day_first: bool | None = times.get("day_first")
         self._identity = uuid4().hex
-        self._will_freeze = False
-
-    def dedicated(self) -> Self:
-        """For a process that does nothing else: the collector will skip all that gets loaded.
-
-        It then has little to visit, so it frees each batch's arrays sooner, and exits faster.
-        """
-        self._will_freeze = True
-        return self
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -99,9 +89,6 @@ class Annotator:
     def load(self, *, parser: bool = True) -> Self:
         """Load the model, and the parser, now."""
         _ = self.pipeline, parser and self.parser
-        if self._will_freeze:
-            self._will_freeze = False
-            gc.freeze()
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

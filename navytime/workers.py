@@ -1,5 +1,6 @@
 """Work spread over processes or a Dask cluster, with its results in order."""
 
+import gc
 import os
 import signal
 import threading
@@ -72,9 +73,17 @@ def _in_processes(n_jobs: int) -> Iterator[tuple[Submit, Callable[[], int]]]:
         pool.shutdown(kill_workers=True)
 
 
+def collect_rarely() -> None:
+    """For a process that is ours alone. Its objects seldom form cycles, and searching for some
+    every 700 objects takes a tenth of the time.
+    """
+    gc.set_threshold(200_000)
+
+
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent process, and end if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_rarely()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -73,7 +73,7 @@ class Job:
             raise UsageError("the filters choose among events, so they cannot go with --only times")
         chosen = {name: value for name, value in vars(options).items() if value is not None}
         settings = {name: chosen[name] for name in _SETTINGS if name in chosen}
-        self.annotator = Annotator(**settings).dedicated()
+        self.annotator = Annotator(**settings)
         self.keeps_saved = chosen.keys().isdisjoint(_MODEL_OPTIONS)
         self.destination = Destination(
             options.output,

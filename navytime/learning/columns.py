@@ -1,5 +1,6 @@
 """Attribute values for many rows at once."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -84,7 +85,7 @@ class Column:
 
     @cached_property
     def _padded_codes(self) -> Indices:
-        return np.append(self.codes, 0)
+        return np.concatenate([self.codes, [0]])
 
     @cached_property
     def _codes_by_value(self) -> dict[str, int]:
@@ -100,17 +101,27 @@ class Column:
         return self.values[int(self.codes[row])]
 
     def tolist(self) -> list[str]:
-        return list(map(self.values.__getitem__, self.codes.tolist()))
+        values: list[str] = np.array(self.values, dtype=object).take(self.codes).tolist()
+        return values
 
 
 def distinct(*columns: Column) -> tuple[list[tuple[str, ...]], Indices]:
     """The combinations of values that occur, and which one each row has."""
     sizes = [len(column.values) for column in columns]
     joined = np.ravel_multi_index([column.codes for column in columns], sizes)
-    found, rows = np.unique(joined, return_inverse=True)
+    found, rows = _numbered(joined, math.prod(sizes))
     parts = zip(columns, np.unravel_index(found, sizes), strict=True)
     values = (map(column.values.__getitem__, codes.tolist()) for column, codes in parts)
     return list(zip(*values, strict=True)), rows
+
+
+def _numbered(codes: Indices, limit: int) -> tuple[Indices, Indices]:
+    """Like `np.unique` with the inverse, but with no sorting where `codes` have a low `limit`."""
+    if limit > 16 * len(codes):
+        return np.unique(codes, return_inverse=True)
+    found, numbers = np.flatnonzero(np.bincount(codes, minlength=1)), np.empty(limit, np.intp)
+    numbers[found] = np.arange(len(found))
+    return found, numbers[codes]
 
 
 def expand(starts: Indices, sizes: Indices) -> tuple[Indices, Indices]:

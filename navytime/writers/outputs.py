@@ -1,8 +1,6 @@
 """The output formats."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -46,24 +44,10 @@ class Format(NamedTuple):
         """Pieces of text, or of bytes for a workbook."""
         if not self.is_timeline:
             return self.assemble(parts, self.view)
-        stored = list(parts)
-        with _collector_paused():
-            return iter(list(self.assemble(stored, self.view)))
+        return self.assemble(list(parts), self.view)
 
     def write(self, documents: Iterable[Document]) -> Iterator[Any]:
         return self.join(map(self.part, documents))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A timeline is millions of objects with no cycle. Searching them can double its time."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def _in_turn(parts: Iterable[str], view: View) -> Iterator[str]:

@@ -22,5 +22,6 @@ def run(tmp_path, monkeypatch, capsys, annotator):
         out, err = capsys.readouterr()
         return code, out, err.splitlines()
 
+    thresholds = gc.get_threshold()
     yield run
-    gc.unfreeze()
+    gc.set_threshold(*thresholds)

@@ -69,6 +69,7 @@ def test_a_look_up_past_an_edge_finds_nothing(annotator):
 
 
 def test_a_copied_annotator_leaves_the_collector_alone(annotator):
-    frozen = gc.get_freeze_count()
+    frozen, thresholds = gc.get_freeze_count(), gc.get_threshold()
     assert copy.deepcopy(annotator)(Document("Prices fell.")).events
     assert gc.get_freeze_count() <= frozen
+    assert gc.get_threshold() == thresholds

@@ -36,12 +36,16 @@ class Beliefs:
         for asked, (_, probabilities, source) in zip(keys, testimonies, strict=True):
             self._amounts[self._keys.searchsorted(asked), _SOURCES.index(source)] = probabilities
 
+    @cached_property
+    def _column(self) -> Column:
+        amounts = self._amounts.reshape(len(self._keys), len(_BELIEFS))
+        return Column.measured(_BELIEFS, amounts)
+
     def about(self, events: Indices, times: Indices) -> Column:
         keys = events * self._stride + times
         found = self._keys.searchsorted(keys)
-        amounts = self._amounts.reshape(len(self._keys), len(_BELIEFS))
         rows = np.where(self._keys[found] == keys, found, -1)
-        return Column.measured(_BELIEFS, amounts).take(rows)
+        return self._column.take(rows)
 
 
 class Dossier:

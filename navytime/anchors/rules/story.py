@@ -84,7 +84,7 @@ def same_words(clues: Clues) -> Proposal:
     """The time of the dated sentence that shares the most uncommon words with its own."""
     mentions, times = clues.mentions, clues.placed
     words = mentions.sentence_words
-    words = words * (words.sum(axis=0) <= _COMMON)
+    words = words[:, np.flatnonzero(words.sum(axis=0) <= _COMMON)]
     sentences = mentions.sentence_openings
     # A sentence speaks through its main clause's time, if it has one.
     times = times[np.argsort(~np.isin(times, clues.main_times), kind="stable")]
