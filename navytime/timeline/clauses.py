@@ -25,8 +25,9 @@ _HEDGES = {"allegedly", "reportedly", "supposedly", "apparently", "perhaps", "ma
 _LIMITS = ("until", "till", "since", "by", "before", "after", "for", "than", "through", "within")
 # A phrase that opens a sentence is kept, at the row's end, if it says where or in what role.
 _SETTINGS = {"in", "at", "on", "near", "during", "under", "as", "without", "outside", "for"}
+_TEMPORAL_MARKS = {"after", "before", "while", "since", "when"}
 # With these, a participle is as true as its host: "after leaving", but not "without leaving".
-_FACTUAL_MARKS = {"", "after", "before", "while", "upon", "on", "since", "by", "when", "despite"}
+_FACTUAL_MARKS = {"", "upon", "on", "by", "despite", *_TEMPORAL_MARKS}
 # Verbs that only say that their noun happened, or who had a part in it.
 _LIGHT_VERBS = set(
     """occur happen take begin start end hold launch make have give do suffer cause carry conduct
@@ -220,6 +221,8 @@ class Clauses:
             return clause in self.conditional or self._mark(clause) in ("to", "that", "so")
         if relation == "advcl:relcl":
             return self.subjects.get(clause) == self.relatives.get(clause)
+        if relation == "acl" and self._mark(clause) in _TEMPORAL_MARKS:
+            return False
         return relation in ("acl", "csubj", "csubj:pass", "xcomp")
 
     def _mark(self, token: int) -> str:
@@ -318,8 +321,10 @@ class Clauses:
         for dependent in self.dependents(passed):
             relation = self.relations[dependent]
             if dependent > passed:
-                break
-            if relation == "mark":
+                # "Was arrested and deported [to Siberia]".
+                is_wanted = is_conjunct and dependent > below == passed + 2
+                is_wanted &= relation in ("obj", "obl", "obl:agent") and dependent not in self.dates
+            elif relation == "mark":
                 is_wanted = not is_top and self._mark(below) != self.words[dependent]
             elif relation in ("nsubj", "nsubj:pass"):
                 is_wanted = not is_top and below not in self.subjects

@@ -91,6 +91,10 @@ class FactReader:
             rest = spell(text, wording.object, f"{subject} {predicate}")
             if wording.context:
                 rest = f"({spell(text, wording.context)})"
+            reporter = self._reporter(text, event, head, wording.top)
+            if reporter and event.status == "planned" and reporter.lower() == subject.lower():
+                # A plan is its maker's word in any case.
+                reporter = None
             # A span may reach into the white space around its sentence.
             start = min(self.speller.starts[opening], event.start)
             end = max(self.speller.ends[closing], event.end)
@@ -103,7 +107,7 @@ class FactReader:
                 sentence=(start, end),
                 key=event.key,
                 time=time,
-                reporter=self._reporter(text, event, head, wording.top),
+                reporter=reporter,
                 names=self.resolution.names.get(opening, ()),
                 instance=event.instance,
             )

@@ -73,9 +73,7 @@ class NameHints:
             | heading(related("csubj", "csubj:pass"))
             | (heading(related("ccomp", "xcomp")) & heading(related("nsubj:pass")))
         )
-        descriptions = np.flatnonzero(is_description)
-        earlier = _earlier_uses(tokens)[descriptions]
-        self.earlier_uses = dict(zip(descriptions.tolist(), earlier.tolist(), strict=True))
+        self.earlier_uses = _earlier_uses(tokens)
 
 
 def _in_quotation(tokens: Tokens, documents: Sequence[Document]) -> Mask:

@@ -22,6 +22,8 @@ _VAGUE_KINDS = set(
 _REACH = 4
 _LONGEST_LABEL = 8
 _LONGEST_GAP = 20
+_FARTHEST_USE = 200
+_ARTICLES = ("a", "an", "the")
 _MOST_CANDIDATES = 12
 
 
@@ -129,13 +131,42 @@ class _Reading:
                     self.cast.describe(entity, noun)
             return None
         is_description = noun in hints.descriptions and word not in _VAGUE_KINDS
-        if is_description and (entity := self.cast.read_description(noun)):
+        if is_description and (entity := self.cast.read_description(noun) or self._fuller(noun)):
             return entity
         if not is_human and self.relations[noun][:5] != "nsubj":
             return None
         if self.tags[noun] == "NNS" or noun in hints.coordinated:
             return Entity("they", keyword=word)
         return Entity(pronoun_for(word) if is_human else "it", keyword=word)
+
+    def _fuller(self, noun: int) -> Entity | None:
+        """For "the authority", "the port authority", if the text has had no other kind."""
+        uses: list[int] = []
+        earlier = noun
+        while (earlier := int(self.hints.earlier_uses[earlier])) >= self.cast.offset:
+            if len(uses) == _MOST_CANDIDATES:
+                return None
+            uses.append(earlier)
+        kinds = {self._compound(use): use for use in uses if self.relations[use] != "compound"}
+        kinds.pop("", None)
+        if len(kinds) != 1 or uses[0] < noun - _FARTHEST_USE:
+            return None
+        ((words, use),) = kinds.items()
+        # In the story of a firm, "the company" is that firm, whatever others come up.
+        if self.words[noun] in ("company", "firm", "party") or self.tags[use] != "NN":
+            return None
+        pronoun = pronoun_for(self.words[noun]) if noun in self.hints.humans else "it"
+        entity = Entity(pronoun, f"the {words}", words)
+        self.references[noun] = Reference(noun, words, entity)
+        return entity
+
+    def _compound(self, noun: int) -> str:
+        """The noun with those that stand between it and its article; nothing if there are none."""
+        first, opening = noun, self.hints.subtrees.firsts[noun]
+        while first > opening and self.relations[first - 1] == "compound":
+            first -= 1
+        has_article = first > opening and self.words[first - 1] in _ARTICLES
+        return self.cast.spelt(first, noun) if has_article and first < noun else ""
 
     def _pronoun(self, token: int) -> Entity | None:
         pronoun = PRONOUNS[self.words[token]]

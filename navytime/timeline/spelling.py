@@ -41,7 +41,7 @@ class Speller:
                 words = words[0].lower() + words[1:]
             if self.words[first] == "whose" and line:
                 line += f"'s{words[len('whose') :]}"
-            elif line and self.tags[first] in ("VBG", "RB") and self.words[first - 1] == ",":
+            elif line and self._follows_pause(first):
                 line += f", {words}"
             else:
                 line += f" {words}"
@@ -81,6 +81,12 @@ class Speller:
                 position = self.ends[reference.last]
             token = self._next_reference[token + 1]
         return words + text[position : self.ends[last]]
+
+    def _follows_pause(self, token: int) -> bool:
+        """Whether a phrase that starts here has moved from the front, or has lost its comma."""
+        if self.openings[token] == token:
+            return self.tags[token] == "IN"
+        return self.tags[token] in ("VBG", "RB") and self.words[token - 1] == ","
 
     def _is_common(self, token: int, words: str) -> bool:
         """Whether `words` open with this token, and owe their capital to their place alone."""

@@ -10,7 +10,7 @@ Span = tuple[int, int]
 
 # In tokens. A row is cut off here, which also keeps an endless sentence from costing its square.
 LONGEST_PHRASE = 70
-LONGEST_RELATIVE_CLAUSE = 18
+LONGEST_DESCRIPTION = 25
 CONDITIONS = ("if", "unless", "whether", "provided", "providing", "lest", "should")
 _BRACKETS = ("(", "[", "-lrb-")
 _PAUSES = (",", ";", ":", "-", "--", "–", "—")
@@ -91,7 +91,7 @@ class Subtrees:
         is_name = tokens.has("tag", "NNP")
         # "His wife, Ada," needs its second half; "Ada, his wife," does not.
         names_its_head = is_name & ~is_name[tokens.heads]
-        is_long = lasts - firsts >= LONGEST_RELATIVE_CLAUSE
+        is_long = lasts - firsts >= LONGEST_DESCRIPTION
         is_circumstance = related("advcl") & ~self.is_conditional
         is_aside = (tokens.heads >= 0) & (
             (is_bracketed & ~related("punct", "nsubj", "nsubj:pass", "obj", "flat", "compound"))

@@ -79,6 +79,10 @@ def facts(document):
         ("The port will stay closed* until June.", "The port will stay closed until June"),
         ("Ten huts were burned* or flooded.", "Ten huts were burned or flooded"),
         ("Ten huts were burned or flooded*.", "Ten huts were burned or flooded"),
+        (
+            "The port opened three days after a storm damaged* a crane.",
+            "a storm damaged a crane",
+        ),
         ("At least six people died*.", "At least six people died"),
         (
             "However, the firm, which makes boats, also closed* its yard.",
@@ -148,6 +152,7 @@ def test_a_row_shows_its_status_and_who_says_so(worded, text, status, fact):
             "Mira Okoro married Tom Reed",
         ),
         ("Ana Díaz Ruiz founded a school. Díaz Ruiz retired*.", "Ana Díaz Ruiz retired"),
+        ("A school bus hit a wall. The bus burned* out.", "The school bus burned out"),
         # Where it is not clear, the text's word stays.
         (
             "Norda Corp. sued Vela Corp. in May. The company lost* the case.",
