@@ -26,6 +26,7 @@ _LIMITS = ("until", "till", "since", "by", "before", "after", "for", "than", "th
 # A phrase that opens a sentence is kept, at the row's end, if it says where or in what role.
 _SETTINGS = {"in", "at", "on", "near", "during", "under", "as", "without", "outside", "for"}
 _TEMPORAL_MARKS = {"after", "before", "while", "since", "when"}
+_SUBORDINATORS = {"because", "although", "though", *_TEMPORAL_MARKS}
 # With these, a participle is as true as its host: "after leaving", but not "without leaving".
 _FACTUAL_MARKS = {"", "upon", "on", "by", "despite", *_TEMPORAL_MARKS}
 # Verbs that only say that their noun happened, or who had a part in it.
@@ -204,7 +205,7 @@ class Clauses:
                 if not self._is_bound(token):
                     break
                 path.append(Step(head))
-            elif self._describes_noun(token):
+            elif self._describes_noun(token) or self._hides_subject(token):
                 break
             elif relation == "advcl" and self._is_participle(token):
                 path.append(Step(head, passed=token < head or not same_date(head)))
@@ -240,6 +241,19 @@ class Clauses:
             and self.tags[self.heads[token]][:2] != "VB"
         )
 
+    def _hides_subject(self, clause: int) -> bool:
+        """Whether a tensed clause has words after its "because", but no subject in the parse."""
+        return (
+            clause in self.finite
+            and clause not in self.subjects
+            and self._mark(clause) in _SUBORDINATORS
+            and self.marks[clause] + 1 < self._verb_group_start(clause)
+        )
+
+    def _verb_group_start(self, verb: int) -> int:
+        helpers = (each for each in self.dependents(verb) if self.relations[each] in _HELPERS)
+        return min(verb, next(helpers, verb))
+
     def _clause(self, path: list[Step], same_date: Callable[[int], bool]) -> Wording:
         event, top = path[0].token, path[-1].token
         on_path = {step.token for step in path}
@@ -254,6 +268,12 @@ class Clauses:
         if subject in on_path or (event < opening and not path[-1].passed):
             subject, opening = None, min(event, opening)
 
+        who = [] if subject is None else self.subtrees.noun_phrase(subject, before=owner)
+        hidden = 0
+        if self._hides_subject(top):
+            hidden = self._verb_group_start(top)
+            who = [(self.marks[top] + 1, hidden - 1)]
+
         body: list[Span] = []
         moved: list[int] = []
         below = event
@@ -264,7 +284,7 @@ class Clauses:
                 body.append((token, token))
                 is_dated = token == event or same_date(token)
                 for dependent in self.dependents(token):
-                    if dependent in on_path or dependent == subject:
+                    if dependent in on_path or dependent == subject or dependent < hidden:
                         continue
                     if is_dated and dependent in self.dates:
                         continue
@@ -281,13 +301,7 @@ class Clauses:
         cut = bisect_left(body, (end + 1,))
         while cut < len(body) and self.relations[body[cut][0]] in _UNBROKEN:
             cut += 1
-        wording = Wording(
-            [] if subject is None else self.subtrees.noun_phrase(subject, before=owner),
-            body[:cut],
-            body[cut:],
-            [],
-            top,
-        )
+        wording = Wording(who, body[:cut], body[cut:], [], top)
         for dependent in moved:
             self._move(dependent, wording)
         if self.relations[top] == "acl:relcl" or (subject is None and self._describes_noun(top)):

@@ -125,18 +125,34 @@ def likeness(fuller: Gist, other: Gist) -> float:
     is_restated = share >= 0.8 and shared >= 0.6 * len(fuller.terms)
     if not dates_agree(fuller, other):
         return share if is_restated and has_name and _is_dated_twice(fuller, other) else 0.0
+    if len(other.terms) - shared > 1 and share < 0.75:
+        return 0.0
     # The looser their dates, the more words they must share.
     vagueness = max(fuller.latest - fuller.earliest, other.latest - other.earliest)
-    is_nearby = fuller.written > 0 and abs(fuller.written - other.written) <= _STORY
+    is_one_text = fuller.document == other.document
+    apart = abs(fuller.written - other.written) if fuller.written and other.written else _NEVER
+    if not (is_one_text or has_name or vagueness == 0 or apart == 0):
+        return 0.0
     if vagueness <= _SLIP:
-        needed = 1 if fuller.document == other.document else 2 if has_name else 4
-    elif vagueness <= _YEAR or _happens_once(other):
+        return share if shared >= (1 if is_one_text else 2 if has_name else 4) else 0.0
+    if 2 * shared < len(fuller.terms) - 1 or (not is_one_text and _are_tallies(fuller, other)):
+        return 0.0
+    if vagueness <= _YEAR or _happens_once(other):
         needed = (2 if has_name else 4) + (share < 0.8)
-    elif fuller.document == other.document or is_nearby:
+    elif is_one_text or apart <= _STORY:
         needed = (3 if has_name else 5) + 2 * (share < 0.8)
     else:
         return share if is_restated and has_name and shared >= 5 else 0.0
     return share if shared >= needed else 0.0
+
+
+def _are_tallies(one: Gist, other: Gist) -> bool:
+    """Whether each sentence has a figure that the other lacks, as a running count does."""
+    first, second = (
+        {word for word in _WORD.findall(gist.row.sentence) if word[0].isdigit()}
+        for gist in (one, other)
+    )
+    return bool(first - second and second - first)
 
 
 def _differ(one: Gist, other: Gist) -> bool:

@@ -58,7 +58,10 @@ class Row(NamedTuple):
     @property
     def fact(self) -> str:
         """The row in one line: who did what to whom, and who says so."""
-        return f"{self.words} {attribution(self.reporter, self.status)}".rstrip()
+        fact = f"{self.words} {attribution(self.reporter, self.status)}".rstrip()
+        # "eBay" and "example.org" keep their spelling.
+        opening = fact.partition(" ")[0]
+        return fact[0].upper() + fact[1:] if opening.isalpha() and opening.islower() else fact
 
 
 class Sheet(NamedTuple):
