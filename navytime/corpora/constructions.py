@@ -8,6 +8,8 @@ from navytime.core.document import Anchor, Document, Event
 from navytime.core.periods import period_of
 from navytime.core.quadruple import Bounds
 
+# Marks, in `meta`, a text that was written to teach. A score on it says nothing about real text.
+TEACHING = "written_to_teach"
 _EVENT = re.compile(r"\[(?P<word>\w+)(?P<key>\*?) (?P<date>[^ \]]+) ?(?P<status>\w*)]")
 
 
@@ -39,7 +41,8 @@ def _document(line: str, number: int) -> Document:
             )
         )
     text = _EVENT.sub(r"\g<word>", marked)
-    return Document(text, f"construction-{number}", dct, "document", tuple(events))
+    name = f"construction-{number}"
+    return Document(text, name, dct, "document", tuple(events), meta={TEACHING: True})
 
 
 def _bounds(written: str, dct: date) -> Bounds:

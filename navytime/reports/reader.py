@@ -6,13 +6,21 @@ from dataclasses import replace
 import pandas as pd
 
 from navytime.core.errors import InputError
+from navytime.corpora.constructions import TEACHING
 from navytime.recipe import Recipe
 from navytime.reports.bench import Bench, Data, Result, provenance
 from navytime.reports.folds import assign_folds
 from navytime.reports.tables import ReportTable
 from navytime.reports.trials import Corpus
 from navytime.scoring.measures import total
-from navytime.scoring.reader import READER, calibration_error, genres, reader_counts
+from navytime.scoring.reader import (
+    READER,
+    Bin,
+    calibration_error,
+    genres,
+    reader_counts,
+    reliability,
+)
 from navytime.scoring.significance import interval
 
 _TASK = "raw"
@@ -21,7 +29,7 @@ _TASK = "raw"
 def on_test_set(
     bench: Bench, models: Sequence[str], corpora: Sequence[str], test: Sequence[str]
 ) -> Iterator[ReportTable]:
-    """A table for each model: a shipped one, a folder, or a recipe file to train."""
+    """Tables for each model: a shipped one, a folder, or a recipe file to train."""
     whole = bench.corpus(*test)
     scored = whole.part(whole.name, _labelled(whole))
     for number, model in enumerate(models, 1):
@@ -30,18 +38,22 @@ def on_test_set(
         data = Data(trial.train, trial.silver, whole)
         signature = bench.sign([trial.recipe], data, models=[model] if trial.saved else [])
         name = "test" if number == 1 else f"test-{number}"
-        yield _table(name, f"{model} on {whole.name}", result, signature, bench.seed)
+        yield from _tables(name, f"{model} on {whole.name}", result, signature, bench.seed)
 
 
 def held_out(
     bench: Bench, recipe: Recipe, data: Data, ways: Sequence[str]
 ) -> Iterator[ReportTable]:
-    """A table for each of the `ways` to hold documents out: by `folds`, or by `genres`.
+    """Tables for each of the `ways` to hold documents out: by `folds`, or by `genres`.
 
-    Training documents that a reader did not label join every training set, and are never scored.
+    Documents without a reader's labels, and those written to teach, join every training set and
+    are never scored.
     """
-    labelled = _labelled(data.train)
-    documents = [data.train.documents[index] for index in labelled]
+    everything = data.train.documents
+    labelled = [i for i in _labelled(data.train) if TEACHING not in everything[i].meta]
+    if not labelled:
+        raise InputError(f"{data.train.name} has only texts that are never scored")
+    documents = [everything[index] for index in labelled]
     groups = {
         way: assign_folds(documents, bench.folds, bench.fold_by, bench.seed)
         if way == "folds"
@@ -59,7 +71,7 @@ def held_out(
             about = "on each genre, trained without it"
             signer = replace(bench, folds=len(parts), fold_by="genre")
         signature = signer.sign([recipe], data)
-        yield _table(way, f"{recipe['name']} {about}", result, signature, bench.seed)
+        yield from _tables(way, f"{recipe['name']} {about}", result, signature, bench.seed)
 
 
 def _labelled(corpus: Corpus) -> list[int]:
@@ -69,7 +81,9 @@ def _labelled(corpus: Corpus) -> list[int]:
     return indices
 
 
-def _table(name: str, about: str, result: Result, signature: str, seed: int) -> ReportTable:
+def _tables(
+    name: str, about: str, result: Result, signature: str, seed: int
+) -> Iterator[ReportTable]:
     gold, system = result.gold, result.system
     counts = list(map(reader_counts, gold, system))
     rows = [
@@ -93,4 +107,7 @@ def _table(name: str, about: str, result: Result, signature: str, seed: int) -> 
         *provenance([result]),
     ]
     caption = f"A reader's measures from raw text, in percent: {about}."
-    return ReportTable(name, caption, pd.DataFrame(rows), signature, notes)
+    yield ReportTable(name, caption, pd.DataFrame(rows), signature, notes)
+    caption = f"Mean confidence and share sound, in percent, by tenth of confidence: {about}."
+    bins = pd.DataFrame(reliability(gold, system), columns=Bin._fields)
+    yield ReportTable(f"{name}-reliability", caption, bins, signature)

@@ -1,6 +1,6 @@
 """A reader's measures: whether a date is true and tight, and whether its row is worth a line."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -37,6 +37,14 @@ class Decision(NamedTuple):
     holds: bool
     label: Event | None
     event: Event | None
+
+
+class Bin(NamedTuple):
+    """Some anchors' mean `confidence` and the share that are `sound`, both in percent."""
+
+    confidence: float
+    sound: float
+    anchors: int
 
 
 def verdicts(gold: Document, system: Document) -> list[Judged]:
@@ -84,21 +92,26 @@ def reader_counts(gold: Document, system: Document) -> dict[str, Counts]:
     }
 
 
-def calibration_error(gold: Sequence[Document], system: Sequence[Document]) -> float:
-    """In percent: how far the anchors' confidence is from the share that are sound.
+def reliability(gold: Sequence[Document], system: Sequence[Document]) -> list[Bin]:
+    """A bin for each tenth of confidence that has any anchors."""
+    tenths: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for pair in zip(gold, system, strict=True):
+        for verdict in verdicts(*pair):
+            if anchor := verdict.event.anchor:
+                tenth = min(int(anchor.confidence * BINS), BINS - 1)
+                tenths[tenth].append((anchor.confidence, verdict.sound))
+    bins = []
+    for _, cases in sorted(tenths.items()):
+        confidence, sound = (100 * np.mean(cases, axis=0)).tolist()
+        bins.append(Bin(confidence, sound, len(cases)))
+    return bins
 
-    The gap is measured in each tenth of confidence, and weighted by the anchors there.
-    """
-    cases = [
-        (verdict.event.anchor.confidence, verdict.sound)
-        for pair in zip(gold, system, strict=True)
-        for verdict in verdicts(*pair)
-        if verdict.event.anchor
-    ]
-    confidence, sound = np.array(cases).reshape(-1, 2).T
-    bins = np.minimum(confidence * BINS, BINS - 1).astype(int)
-    gaps = np.bincount(bins, weights=confidence - sound)
-    return 100 * float(abs(gaps).sum()) / max(len(cases), 1)
+
+def calibration_error(gold: Sequence[Document], system: Sequence[Document]) -> float:
+    """In percent: each bin's gap between confidence and soundness, weighted by its anchors."""
+    bins = reliability(gold, system)
+    gaps = sum(abs(confidence - sound) * anchors for confidence, sound, anchors in bins)
+    return gaps / max(sum(each.anchors for each in bins), 1)
 
 
 def genres(documents: Sequence[Document]) -> dict[str, list[int]]:

@@ -54,7 +54,7 @@ def test_anchors_split_by_the_golds_length():
     week = "begin:2024-05-01, end:2024-05-07"
     gold = story(anchors=("2024-05-09", "2024-05-01", week, None))
     system = story(anchors=("2024-05-09", "after 2024-05-02", "before 2024-05-09", "2024-05-09"))
-    right = {name: own[0].right for name, own in tally([gold], [system]).items() if "anc" in name}
+    right = {name: each[0].right for name, each in tally([gold], [system]).items() if "anc" in name}
     assert right == {
         "anchor": 1,
         "anchor_single": 1,

@@ -6,7 +6,7 @@ import pytest
 from navytime import annotate, evaluate, report
 from navytime.core.document import Anchor, Document, Event
 from navytime.core.tanchor import read_tanchor
-from navytime.scoring.reader import calibration_error, reader_counts, verdicts
+from navytime.scoring.reader import calibration_error, reader_counts, reliability, verdicts
 from navytime.scoring.tasks import entities_only
 
 
@@ -76,6 +76,7 @@ def test_calibration_errors_of_different_bins_do_not_cancel():
     )
     error = calibration_error([story(*[("2020", {})] * 4)], [system])
     assert error == pytest.approx(100 * (0.9 + 1.6) / 4)
+    assert reliability([story(*[("2020", {})] * 4)], [system]) == [(20, 100, 2), (95, 50, 2)]
 
 
 def test_given_events_give_away_no_judgment():
@@ -129,6 +130,7 @@ def test_the_report_on_a_test_set(labels, tmp_path):
 
 def test_the_report_scores_only_a_readers_documents_and_never_trains_on_them(labels, tmp_path):
     options = ["--recipe", "paper", "--corpus", "sample", "--corpus", labels, "--folds", "2"]
+    options += ["--corpus", "constructions"]
     assert report.main(["reader", *options, "-o", str(tmp_path)]) == 0
     for name, folds in (("folds", "2 by document"), ("genres", "2 by genre")):
         table = (tmp_path / f"{name}.md").read_text()
