@@ -114,12 +114,17 @@ class FactReader:
 
     def _reporter(self, text: str, event: Event, head: int, top: int) -> str | None:
         source = self.reporters.accuser(head) if event.status == "alleged" else None
-        source = self.reporters.of(top) if source is None else source
-        if source is None:
+        # A speaker takes "the vote" for granted, and does not report it.
+        if source is None and self.clauses.is_clause[top]:
+            source = self.reporters.of(top)
+        if source is None or self._is_unknown(source):
             return None
         spans = self.subtrees.noun_phrase(source, before=top)
         # It will stand in the middle of a row.
         return self.speller.spell(text, spans, said=" ") or None
+
+    def _is_unknown(self, token: int) -> bool:
+        return self.tokens.tags[token] == "PRP" and token not in self.resolution.references
 
 
 def _can_date(event: Event, host: Event) -> bool:

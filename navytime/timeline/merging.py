@@ -159,6 +159,8 @@ def _admits(happening: list[Statement], gist: Gist) -> bool:
 
 def _happening_line(statements: list[Statement]) -> tuple[SourcedRow, Line]:
     """The line, with the fullest wording and the tightest date; and the mention with that date."""
+    # A headline is terse, and in the present tense.
+    statements.sort(key=lambda statement: statement.gist.row.sentence[-1:].isalnum())
     fullest = statements[0].mentions[0]
     if len(statements) == 1:
         return fullest, _line(fullest.row, statements[0].mentions)

@@ -153,6 +153,7 @@ def _digest(text: str) -> str:
     return xxh3_64_hexdigest(text.encode(errors="replace"))
 
 
+@lru_cache(maxsize=4096)
 def _cell(text: str | None) -> str:
     return one_line(text) if text else ""
 

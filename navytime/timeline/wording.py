@@ -105,6 +105,8 @@ def in_words(quadruple: Quadruple) -> str:
         since = _range(begin.earliest, begin.latest)
         if end.latest is None:
             is_later = end.earliest and end.earliest > begin.latest
+            if not is_later and not is_unit:
+                return f"starting {_point(begin)}"
             return f"from {since}" + (f", ongoing on {_day(end[0])}" if end[0] and is_later else "")
         if end.earliest is None or end.earliest <= begin.earliest < end.latest:
             return f"from {since}, ending {_point(Bounds(None, end.latest))}"

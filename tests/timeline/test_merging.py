@@ -31,7 +31,7 @@ def sheet(*facts, written=10):
             "anchor": Anchor(bounds(days), bounds(days)),
             "subject": subject,
             "object": rest.strip(),
-            "sentence": (len(text), end + len(rest)),
+            "sentence": (len(text), end + len(rest) + 1),
         }
         events.append(Event(f"e{number}", start, end, word, **fields | dict(*changes)))
         text += f"{before}{rest}. "
@@ -51,6 +51,12 @@ def test_one_happening_has_the_fullest_words_the_tightest_date_and_every_source(
     )
     assert line.mentions == [(1, "e1"), (0, "e1"), (2, "e1")]
     assert (other.row.word, len(merge(sheets, "all"))) == ("closed", 4)
+
+
+def test_a_sentence_words_the_line_rather_than_a_headline():
+    headline = ("Norda buys* rival Vela Marine", "6", {"sentence": (0, 28)})
+    (line,) = merge([sheet(headline, ("Norda bought* Vela Marine", "6"))], "key")
+    assert line.row.fact == "Norda bought Vela Marine"
 
 
 def test_a_noun_joins_its_verb_within_a_document():
@@ -133,6 +139,7 @@ def test_every_mention_is_in_one_line(documents, events):
         ("1990-01-01 1999-12-31", "during the 1990s"),
         ("1846-04-26 1919-06-04", "between 1846 and 1919"),
         ("1926-01-01 2018-03-29 1930-01-01 2021-10-02", "between 1926 and 2021"),
+        ("2024-05-06 2024-05-09 2024-05-06 ?", "starting between 6 and 9 May 2024"),
         ("? 1930-12-31", "in or before 1930"),
         ("1930-01-01 ?", "in or after 1930"),
         ("1998-01-01 1998-12-31 2004-01-01 2004-12-31", "from 1998 to 2004"),
