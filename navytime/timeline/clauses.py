@@ -344,7 +344,9 @@ class Clauses:
                 is_wanted = not is_top and below not in self.subjects
             else:
                 is_negation = self.words[dependent] in _NEGATIONS
-                is_wanted = lends_helpers and (relation in _HELPERS or is_negation)
+                # A bare infinitive can share "will" or "did", but not "has been".
+                fits = self.tags[below] != "VB" or self.lemmas[dependent] not in ("be", "have")
+                is_wanted = lends_helpers and fits and (relation in _HELPERS or is_negation)
             if is_wanted:
                 shared += self.subtrees.spans(dependent)
         return shared

@@ -50,9 +50,9 @@ def what(event: Event) -> str:
     if event.status in (None, "asserted") or (event.status == "alleged" and event.reporter):
         return predicate
     words = f"{event.subject or ''} {predicate}".lower()
-    if event.status == "negated":
-        # "Found no fault".
-        words += f" {(event.object or '').partition(' ')[0]}"
+    if event.status == "negated" or not event.subject:
+        # The sign may come next: "found / no fault", "the talks / are not over".
+        words = " ".join([words, *(event.object or "").split()[:2]])
     signs = _SIGNS.get(event.status or "")
     is_plain = (signs and signs.search(words)) or event.cue in words.split()
     return predicate if is_plain else f"[{event.status}] {predicate}"

@@ -115,6 +115,7 @@ def test_a_row_does_not_lend_its_date_to_another_happening(worded):
     [
         ("The board did not report any faults*.", "negated", "The board did not report any faults"),
         ("The port intends to replace* cranes.", "planned", "The port intends to replace cranes"),
+        ("The talks* will start in Oslo.", "planned", "The talks will start in Oslo"),
         ("The ferry leaves* Oslo.", "planned", "The ferry [planned] leaves Oslo"),
         ("Police said the ferry sank*.", "asserted", "The ferry sank (according to police)"),
         (
