@@ -76,7 +76,7 @@ class Anchorer(LearnedStage):
         families: Sequence[str] = ("creation", "times", "ranges", "other"),
         rules: Mapping[str, bool] | None = None,
         choose: str = "probable",
-        caution: NotNegative = 2.0,
+        caution: NotNegative = 4.0,
         calibration: Calibration = ((0, 0), (1, 1)),
     ) -> None:
         check_choice("source", source, SOURCES)

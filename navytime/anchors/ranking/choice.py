@@ -13,7 +13,7 @@ from navytime.tables.tokens import Mask
 # What a date is worth if it is right; if it is right to a year or better; if it is the very one
 # that a reader would write; and if the reader can also check it against its sentence.
 # `caution` is what it is worth to be sound.
-_RIGHT, _PRECISE, _SAME, _CHECKABLE = 1.0, 1.5, 0.2, 6.0
+_RIGHT, _PRECISE, _SAME, _CHECKABLE = 1.0, 3.0, 0.3, 9.0
 _YEAR = 366
 # An event's distribution is summed up by this many equally likely draws.
 _DRAWS = 32

@@ -110,6 +110,11 @@ class References(Pairs):
         return self.dossier.rule_bits(self.sources, *self.days.T[:2])
 
     @cached_property
+    def life_ends(self) -> Indices:
+        """For each row, the last day of the life that its document tells, or 0."""
+        return self.dossier.clues.life_ends[self.sources]
+
+    @cached_property
     def are_checkable(self) -> Mask:
         """The rows whose periods a reader can see or work out from the event's own sentence."""
         if self.parts:

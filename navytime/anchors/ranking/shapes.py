@@ -118,9 +118,10 @@ def _days(references: References, symbol: str) -> Indices:
         )
         is_later = change[0] == "+"
         moved = _rounded(day + step if is_later else day - step, step, is_later)
-    # A step on from the past does not pass the day of writing.
-    stop = np.where(day < creation, creation, _LAST_DAY) if is_later else _LAST_DAY
-    return np.asarray(moved.clip(1, stop))
+    # A step on from the past passes neither the day of writing nor the end of a life.
+    stop = np.where(day < creation, creation, _LAST_DAY)
+    stop = np.where(day <= references.life_ends, references.life_ends, stop)
+    return np.asarray(moved.clip(1, stop if is_later else _LAST_DAY))
 
 
 def _rounded(days: Indices, steps: Indices, is_later: bool) -> Indices:

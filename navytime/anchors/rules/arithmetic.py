@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navytime.anchors.rules.clues import Clues, Proposal
+from navytime.anchors.rules.clues import YEAR, Clues, Proposal
 from navytime.core.document import Time
 from navytime.core.periods import months
 
-YEAR, _MONTH = 365.25, 30.44
+_MONTH = YEAR / 12
 _UNIT_DAYS = {"Y": YEAR, "M": _MONTH, "W": 7, "D": 1, "DE": 10 * YEAR, "CE": 100 * YEAR}
 _CLOCK_DAYS = {"H": 1 / 24, "M": 1 / 1440, "S": 0}
 # Where the event above lies to the one that the word introduces.
