@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from navytime.annotator import Annotator
     from navytime.readers.columns import Columns
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AnnotatedDocument",
     "Annotator",

@@ -142,7 +142,11 @@ def _lasting(clues: Clues) -> Iterator[tuple[int, int, Length]]:
     mentions, tokens = clues.mentions, clues.tokens
     for row, length in _lengths(clues):
         event, signal = int(mentions.hosts[row]), mentions.signals[row]
-        is_direct = event >= 0 and tokens.heads[mentions.heads[row]] == mentions.heads[event]
+        above = tokens.heads[mentions.heads[row]]
+        # A parser may hang it on the object: "has run [the shop for ten years]".
+        if signal == "for" and tokens.relations[above] == "obj":
+            above = tokens.heads[above]
+        is_direct = event >= 0 and above == mentions.heads[event]
         if is_direct and tokens.word_beside(mentions.lasts[row], 1) not in _SIDES:
             # A three-day strike ends two days after it begins.
             spent = length.unit == 1 and signal != "for"
