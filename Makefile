@@ -15,7 +15,7 @@ BY_STORY = --fold-by story --jobs $(JOBS)
 READY = $(VENV)/.installed
 FLOORS = $(VENV)/floors
 
-.PHONY: demo screenshot test floors lint train parser wordnet bench cv papers neural replications results extras schema
+.PHONY: reader demo screenshot test floors lint train parser wordnet bench cv papers neural replications results extras schema
 
 $(READY): setup.cfg
 	$(PYTHON) -m venv $(VENV)
@@ -89,8 +89,13 @@ replications: $(READY)
 	$(REPORT) papers --no-neural $(BY_STORY) --folds 5 -o reports/papers
 	$(REPORT) page docs/replications.md
 
+# A reader's measures: the shipped `default` on the test part, and each genre left out in training.
+reader: $(READY)
+	$(REPORT) reader --model default -o reports/reader
+	$(REPORT) reader --recipe default --hold-out genres --jobs $(JOBS) -o reports/reader-genres
+
 # Scores the shipped models, so run `make train` first if the code or a recipe has changed.
-results: replications
+results: replications reader
 	$(REPORT) records tempeval3 te3-anchors -o reports/shipped
 	$(REPORT) records tbet eventtime --model paper --model decision-tree --model tempeval -o reports/anchors
 	$(REPORT) records timebank-dense matres tddiscourse-man tddiscourse-auto -o reports/pairs
