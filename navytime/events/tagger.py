@@ -28,8 +28,8 @@ class EventTagger(LearnedStage):
 
     Without a classifier `status`, the cues around an event decide that.
     A word is an event above `threshold`. A silver document counts `silver_weight` times as much
-    as a gold one, and teaches only extent and class: its tenses follow another scheme. One that has a
-    reader's labels counts `reader_weight` times as much, and teaches only extent.
+    as a gold one, and teaches only extent and class: its tenses follow another scheme. One that
+    has a reader's labels counts `reader_weight` times as much, and teaches only extent.
     """
 
     table = Tokens

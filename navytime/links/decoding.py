@@ -117,7 +117,12 @@ def with_same_times(document: Document, confidence: float) -> Document:
 
 
 def relabel(
-    documents: Sequence[Document], pairs: Pairs, relations: Distribution, consistent: bool
+    documents: Sequence[Document],
+    pairs: Pairs,
+    relations: Distribution,
+    *,
+    consistent: bool,
+    heed_anchors: bool,
 ) -> list[Document]:
     """A relation for each of the documents' links, whose pairs are `pairs`."""
     answers = dict(zip(pairs.rows, relations.probabilities.tolist(), strict=True))
@@ -134,11 +139,8 @@ def relabel(
                 )
             else:
                 options.append(times.options(link))
-        picks = (
-            _consistent_picks(document, options)
-            if consistent
-            else [ranked[0] for ranked in options]
-        )
+        known = document if heed_anchors else document.with_anchors(None for _ in document.events)
+        picks = _consistent_picks(known, options) if consistent else [best for best, *_ in options]
         links = (
             Link(link.source, link.target, relation, rounded(probability))
             for link, (probability, relation) in zip(document.links, picks, strict=True)

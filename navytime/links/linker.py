@@ -35,6 +35,8 @@ class Linker(LearnedStage):
     A link is dropped if its confidence is below `threshold`. In the `independent` decoding, that
     is its label's probability. In the `consistent` one it is that times the pair's, and a link
     that contradicts a better one, a time's value or an anchor gives way to its next label.
+    Given pairs must all be labelled, so there a wrong anchor forces a wrong label; with
+    `given_pairs_heed_anchors` false, their labels may contradict the anchors.
     `merge_synonyms` learns IDENTITY and DURING as SIMULTANEOUS.
     `calibration` maps the consistent confidences, by straight lines between its points, to how
     often such links are right. Linked times of one value are SIMULTANEOUS with the confidence
@@ -52,6 +54,7 @@ class Linker(LearnedStage):
         identify_threshold: Probability = 0.5,
         threshold: Probability = 0.3,
         decode: str = "independent",
+        given_pairs_heed_anchors: bool = True,
         merge_synonyms: bool = False,
         calibration: Sequence[tuple[Probability, Probability]] = ((0, 0), (1, 1)),
         same_time: Probability = 0.0,
@@ -60,6 +63,7 @@ class Linker(LearnedStage):
         self.classifiers, self.identify = classifiers, identify
         self.identify_threshold, self.threshold = identify_threshold, threshold
         self.decode, self.merge_synonyms = decode, merge_synonyms
+        self.given_pairs_heed_anchors = given_pairs_heed_anchors
         self.calibration, self.same_time = calibration, same_time
         self.silver_weights = silver_weights or {}
         for kind in self.silver_weights:
@@ -119,8 +123,13 @@ class Linker(LearnedStage):
         request = request or Request()
         if request.given == "pairs":
             pairs, _ = linked_pairs(Mentions(documents))
-            is_consistent = self.decode == "consistent"
-            return decoding.relabel(documents, pairs, self.relations(pairs), is_consistent)
+            return decoding.relabel(
+                documents,
+                pairs,
+                self.relations(pairs),
+                consistent=self.decode == "consistent",
+                heed_anchors=self.given_pairs_heed_anchors,
+            )
         return self._choose(documents, self.propose(documents, request))
 
     def propose(self, documents: Sequence[Document], request: Request) -> Proposals:

@@ -11,6 +11,7 @@ from navytime.core.document import Anchor, Document, Event, Link, Time
 from navytime.core.ordering import Ordering
 from navytime.core.periods import period_of
 from navytime.core.relations import POINT_ORDER, inverse
+from navytime.core.stage import Request
 from navytime.core.tanchor import read_tanchor
 from navytime.links.candidates import all_candidates, picked_by_rules
 from navytime.links.consistency import ConsistentLinks
@@ -177,3 +178,14 @@ def test_silver_does_not_shift_how_common_the_labels_are(sample):
         return answer.over(["AFTER"])[0, 0] / answer.over(["BEFORE"])[0, 0]
 
     assert odds_of_after(1) == pytest.approx(odds_of_after(0), rel=0.05)
+
+
+@pytest.mark.parametrize(("heeds", "relation"), [(True, "AFTER"), (False, "BEFORE")])
+def test_an_anchor_overrules_a_given_pairs_label_only_if_heeded(heeds, relation, parser):
+    model = Pipeline.load("tempeval")
+    model.links.given_pairs_heed_anchors = heeds
+    [document] = model.predict(parser.predict([Document("He resigned.", dct=date(2024, 5, 9))]))
+    misdated = document.with_anchors([Anchor(*read_tanchor("2030-01-01"))])
+    asked = replace(misdated, links=(Link("e1", "t0", "NONE"),))
+    [answer] = model.links.predict([asked], Request(given="pairs"))
+    assert (answer.links[0].relation, answer.events) == (relation, misdated.events)
