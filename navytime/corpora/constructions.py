@@ -24,7 +24,7 @@ def _document(line: str, number: int) -> Document:
     >>> event.start, event.key, [str(day) for day in event.anchor.end]
     (3, True, ['2020-01-01', '2024-05-08'])
     """
-    day, _, marked = line.partition(" ")
+    day, _, marked = line.replace(r"\n", "\n").partition(" ")
     dct, events = date.fromisoformat(day), []
     for count, mark in enumerate(_EVENT.finditer(marked), 1):
         word, start = mark["word"], len(_EVENT.sub(r"\g<word>", marked[: mark.start()]))

@@ -17,6 +17,8 @@ from navytime.learning.tables import Subset
 from navytime.tables.tokens import Tokens, tokens_of
 
 ATTRIBUTES = ("event_class", "tense", "aspect")
+# To assert what the text denies or only alleges is this many times worse than the reverse.
+_CAUTION, _DOUBTING = 8, ("negated", "alleged")
 _DESCRIPTION = (*ATTRIBUTES, "polarity", "status", "cue")
 Description = tuple[str, str, str, str, str, str | None]
 # No corpus has events with other tags, but for a tagger's mistakes.
@@ -160,7 +162,10 @@ class EventTagger(LearnedStage):
         cued = list(map(reader.status, heads))
         statuses = [status for status, _ in cued]
         if "status" in distributions:
-            statuses = distributions["status"].winners()
+            names, probabilities = distributions["status"]
+            is_cued = np.equal.outer(np.array(statuses, str), names) & np.isin(names, _DOUBTING)
+            weighted = probabilities * np.where(is_cued, _CAUTION, 1)
+            statuses = Distribution(names, weighted).winners()
         cues = (cue if shown == s else None for s, (shown, cue) in zip(statuses, cued, strict=True))
         return list(zip(*labels, map(reader.polarity, heads), statuses, cues, strict=True))
 

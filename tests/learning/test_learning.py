@@ -88,10 +88,11 @@ def test_a_misspelt_name_lists_the_valid_ones():
 
 def test_ranking_learns_to_choose_among_an_items_rows():
     table = Words("good bad bad good good bad " * 5)
-    candidates = ranking.Candidates([table], [np.arange(30)], np.arange(30) // 2)
+    term = ranking.Term(0, np.arange(30), np.ones((1, 1), np.float32))
+    blocks = [ranking.Block(np.arange(30) // 2, np.ones((30, 1), bool), [term])]
     right = np.array(table.words) == "good"
     scorer = MaxEnt(templates=["word"], c=10)
-    ranking.fit([scorer], candidates, right, [np.eye(1)])
-    probabilities = ranking.probabilities([scorer], candidates)
+    ranking.fit([scorer], [table], blocks, [np.float32(right[:, None])], [np.eye(1)])
+    (probabilities,) = ranking.probabilities([scorer.scores(table)], blocks, 15)
     assert probabilities[right].min() > 0.95
-    np.testing.assert_allclose(probabilities.reshape(-1, 2).sum(axis=1), 1)
+    np.testing.assert_allclose(probabilities.reshape(-1, 2).sum(axis=1), 1, rtol=1e-5)

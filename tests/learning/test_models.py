@@ -70,15 +70,15 @@ def test_what_a_corpus_cannot_teach_is_inherited(sample, tmp_path, capsys):
     assert train.main(["--corpus", str(tmp_path), "-o", str(tmp_path / "model")]) == 0
     assert "no labels for" in capsys.readouterr().err
     mine, base = Pipeline.load(tmp_path / "model"), Pipeline.load("default")
-    assert "anchors.rank_event" in mine.inherited_
+    assert "anchors.date_event" in mine.inherited_
     assert "events.detect" not in mine.inherited_
     np.testing.assert_array_equal(
-        *(m.classifiers["anchors.rank_event"].weights_ for m in (mine, base))
+        *(m.classifiers["anchors.date_event"].weights_ for m in (mine, base))
     )
 
 
 def test_a_model_remembers_its_gold_and_silver_texts(sample):
-    model = Pipeline(read_recipe("default")).fit(sample[:2], sample[2:4], stages=["events"])
+    model = Pipeline(read_recipe("tempeval")).fit(sample[:2], sample[2:4], stages=["events"])
     assert model.training_texts_ == sorted(document.fingerprint for document in sample[:4])
 
 

@@ -10,7 +10,7 @@ from navytime.anchors.rules import arithmetic, lives, sentence, story
 from navytime.anchors.rules.clues import Clues, Proposal, Rule
 from navytime.core.errors import check_choice
 
-# Those whose period a reader can see, or work out, from the event's own sentence.
+# Those whose period a reader can see, or work out, from the event's sentence or its heading.
 _CHECKABLE = (
     *sentence.STATING,
     lives.age,
@@ -18,6 +18,7 @@ _CHECKABLE = (
     arithmetic.duration_so_far,
     sentence.described,
     sentence.partner,
+    story.heading,
 )
 _OTHERS = (*arithmetic.RULES, *sentence.RULES, *story.RULES, *lives.RULES)
 # By name, the most specific first.

@@ -75,7 +75,15 @@ class Clues:
 
     @cached_property
     def datings(self) -> list[Dating]:
-        return DatingReader(self.mentions, self.placed).read()
+        datings = DatingReader(self.mentions, self.placed).read()
+        # The label of "2022 - It closed" dates the entry's main event, however it was parsed.
+        mentions, dated = self.mentions, {dating.event for dating in datings}
+        labels = self.headings[mentions.main_events]
+        is_entry = mentions.sentences[labels] == mentions.sentences[mentions.main_events]
+        entries = zip(
+            mentions.main_events[is_entry].tolist(), labels[is_entry].tolist(), strict=True
+        )
+        return datings + [Dating(e, "in", label, label) for e, label in entries if e not in dated]
 
     @cached_property
     def datings_of(self) -> dict[int, list[Dating]]:
