@@ -31,7 +31,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?\d{1,3}(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     text: str
     page: int
     bottom: float
@@ -42,7 +42,7 @@ class Line(NamedTuple):
 def read_pdf(source: Source) -> Iterator[Entry]:
     # PDFium cannot be used from two threads at once.
     with _PDFIUM, closing(_opened(source)) as document:
-        lines: list[Line] = []
+        lines: list[PrintedLine] = []
         scanned, size = [], 0
         for number, page in enumerate(document, 1):
             with closing(page):
@@ -72,7 +72,7 @@ def _has_picture(page: Any) -> bool:
     return any(True for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
 
 
-def _lines(page: Any, number: int) -> Iterator[Line]:
+def _lines(page: Any, number: int) -> Iterator[PrintedLine]:
     characters = page.get_textpage()
     _, floor, _, ceiling = page.get_bbox()
     margin = MARGIN * (ceiling - floor)
@@ -82,10 +82,10 @@ def _lines(page: Any, number: int) -> Iterator[Line]:
         index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, middle)
         _, bottom, _, top = characters.get_charbox(max(index, 0), loose=True)
         is_in_margin = not floor + margin < bottom < ceiling - margin
-        yield Line(match[0].rstrip(), number, bottom, top - bottom, is_in_margin)
+        yield PrintedLine(match[0].rstrip(), number, bottom, top - bottom, is_in_margin)
 
 
-def _with_outermost_in_margin(lines: list[Line]) -> Iterator[Line]:
+def _with_outermost_in_margin(lines: list[PrintedLine]) -> Iterator[PrintedLine]:
     """However wide a page's margins are, its highest and lowest lines may be in them."""
     heights = [line.bottom for line in lines]
     outermost = min(heights, default=0), max(heights, default=0)
@@ -94,10 +94,10 @@ def _with_outermost_in_margin(lines: list[Line]) -> Iterator[Line]:
     )
 
 
-def _without_running_heads(lines: list[Line]) -> list[Line]:
+def _without_running_heads(lines: list[PrintedLine]) -> list[PrintedLine]:
     """Without page numbers, and what stands at one place in the margin of most pages."""
 
-    def pattern(line: Line) -> tuple[str, int]:
+    def pattern(line: PrintedLine) -> tuple[str, int]:
         # Only the page's number may differ: a chronology's rows differ in their other numbers.
         numbers = re.sub(r"\b\d{1,3}\b(?=\W*$| ?(?:of|/) ?\d+\W*$)|^\d{1,3}\b", "#", line.text)
         return numbers, round(line.bottom)
@@ -113,7 +113,7 @@ def _without_running_heads(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _joined(lines: list[Line]) -> str:
+def _joined(lines: list[PrintedLine]) -> str:
     """With an empty line between paragraphs. A sentence runs on into the next page or column."""
     steps = [
         (above.bottom - line.bottom) / line.height

@@ -36,7 +36,7 @@ def to_table(sheets: Iterable[Sequence[Any]], view: View) -> Iterator[str]:
         (placed if any(row.bounds) else unplaced).append(cells)
     needed = ["when", "event", *asked_for]
     wanted = [*["source"] * (len(sources.sheets) > 1), "basis", *header]
-    layout = Layout(header, [*placed, *unplaced], view.width, needed, wanted)
+    layout = TableLayout(header, [*placed, *unplaced], view.width, needed, wanted)
 
     if placed or not unplaced:
         yield from layout.lines(placed)
@@ -55,7 +55,7 @@ def to_table(sheets: Iterable[Sequence[Any]], view: View) -> Iterator[str]:
 def times_table(documents: Iterable[list[list[str]]], view: View) -> Iterator[str]:
     header, rows, _ = time_grid(documents)
     rows = list(rows)
-    return Layout(header, rows, view.width, needed=header).lines(rows)
+    return TableLayout(header, rows, view.width, needed=header).lines(rows)
 
 
 def _omissions(chronology: Chronology) -> list[str]:
@@ -69,7 +69,7 @@ def _shortened(cell: str) -> str:
     return cell if len(cell) <= LONGEST_INPUT else cell[: LONGEST_INPUT - 1] + "…"
 
 
-class Layout:
+class TableLayout:
     """The columns that fit in `width`, and their widths. With no width, each row is one line.
 
     The `needed` columns always stay. The `wanted` ones join them, in order, while there is room.

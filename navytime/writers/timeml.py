@@ -18,8 +18,8 @@ def to_timeml(document: Document, *, anchors: bool = True) -> str:
     events, times = document.events, document.times
     ids = {DCT_ID: DCT_ID}
     for prefix, mentions in (("e", events), ("t", times)):
-        own = [mention.id for mention in mentions]
-        ids.update(zip(own, _valid_ids(prefix, own), strict=True))
+        given = [mention.id for mention in mentions]
+        ids.update(zip(given, _valid_ids(prefix, given), strict=True))
     wanted = [event.instance or f"ei{ids[event.id][1:]}" for event in events]
     instances = dict(zip((event.id for event in events), _valid_ids("ei", wanted), strict=True))
 
@@ -81,12 +81,12 @@ def _marked_up(document: Document, ids: dict[str, str], anchors: bool) -> Iterat
         yield from text_up_to(mention.start)
         if isinstance(mention, Event):
             anchor = write_tanchor(mention.anchor.quadruple) if anchors and mention.anchor else None
-            own = {"eid": ids[mention.id], "class": mention.event_class, "tanchor": anchor}
+            attributes = {"eid": ids[mention.id], "class": mention.event_class, "tanchor": anchor}
         else:
-            own = {"tid": ids[mention.id], "type": mention.type, "value": mention.value}
-            own |= {"mod": mention.mod, "quant": mention.quant, "freq": mention.freq}
+            attributes = {"tid": ids[mention.id], "type": mention.type, "value": mention.value}
+            attributes |= {"mod": mention.mod, "quant": mention.quant, "freq": mention.freq}
         unclosed.append((mention.end, "EVENT" if isinstance(mention, Event) else "TIMEX3"))
-        yield f"<{unclosed[-1][1]}{_attributes(**own)}>"
+        yield f"<{unclosed[-1][1]}{_attributes(**attributes)}>"
     yield from text_up_to(len(document.text))
 
 
@@ -98,7 +98,7 @@ def _part_of_speech(document: Document, event: Event) -> str:
 
 
 def _attributes(**values: str | None) -> str:
-    return "".join([_attribute(name, own) for name, own in values.items() if own is not None])
+    return "".join([_attribute(name, value) for name, value in values.items() if value is not None])
 
 
 @lru_cache(maxsize=4096)

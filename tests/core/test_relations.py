@@ -13,7 +13,7 @@ intervals = st.tuples(st.integers(0, 6), st.integers(1, 4)).map(lambda x: (x[0],
 
 def true_relation(x, y):
     order = tuple((a > b) - (a < b) for a, b in product(x, y))
-    return next((name for name, own in POINT_ORDER.items() if own == order), None)
+    return next((name for name, points in POINT_ORDER.items() if points == order), None)
 
 
 @given(intervals, intervals)
@@ -54,6 +54,6 @@ def test_a_long_circle_is_refused_and_leaves_no_trace():
 
 @given(intervals, intervals)
 def test_periods_relate_the_same_from_both_sides(x, y):
-    x, y = (Period(*(date(2020, 2, 26) + timedelta(n) for n in own)) for own in (x, y))
+    x, y = (Period(*(date(2020, 2, 26) + timedelta(n) for n in days)) for days in (x, y))
     relation = relate(x, y)
     assert (relation and inverse(relation)) == relate(y, x)

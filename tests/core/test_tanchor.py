@@ -87,5 +87,5 @@ def test_all_of_letc_is_read_but_two_empty_anchors(data):
     skipped = Counter()
     files = [file for file in files_in(data / "letc") if file.suffix == ".tml"]
     documents = [document for file in files for document in read_file(file, skipped=skipped)]
-    assert sum(bool(event.anchor) for own in documents for event in own.events) == 11_864
+    assert sum(bool(event.anchor) for document in documents for event in document.events) == 11_864
     assert sorted(skipped.values()) == [2, 28]

@@ -29,8 +29,8 @@ def story(times=(), **anchors):
     return ConsistentLinks(Document("", dct=date(2024, 5, 9), events=events, times=times))
 
 
-def accepted(own, *links):
-    return [own.add(*link.split()) for link in links]
+def accepted(consistent, *links):
+    return [consistent.add(*link.split()) for link in links]
 
 
 names = st.sampled_from("abcde")
@@ -38,27 +38,31 @@ names = st.sampled_from("abcde")
 
 @given(st.lists(st.tuples(names, st.sampled_from(list(POINT_ORDER)), names), max_size=14))
 def test_without_dates_a_story_accepts_what_the_point_algebra_accepts(links):
-    own, ordering = story(**dict.fromkeys("abcde")), Ordering()
-    assert [own.add(*link) for link in links] == [ordering.add(*link) for link in links]
+    consistent, ordering = story(**dict.fromkeys("abcde")), Ordering()
+    assert [consistent.add(*link) for link in links] == [ordering.add(*link) for link in links]
 
 
 def test_links_cannot_reorder_times():
-    own = story(["2024-03", "2024-03-01", "2024-04"], a=None, b=None)
-    assert accepted(own, "a IS_INCLUDED 2024-04", "a BEFORE b", "b BEFORE 2024-03") == [1, 1, 0]
-    own = story(["2024-03", "2024-03-01"], a=None)
-    assert accepted(own, "a AFTER 2024-03-01", "a BEFORE 2024-03") == [1, 0]
-    own = story(["2024-03-01T10:00", "2024-03-01TEV"], a=None)
-    assert accepted(own, "a AFTER 2024-03-01TEV", "a BEFORE 2024-03-01T10:00") == [1, 0]
+    consistent = story(["2024-03", "2024-03-01", "2024-04"], a=None, b=None)
+    assert accepted(consistent, "a IS_INCLUDED 2024-04", "a BEFORE b", "b BEFORE 2024-03") == [
+        1,
+        1,
+        0,
+    ]
+    consistent = story(["2024-03", "2024-03-01"], a=None)
+    assert accepted(consistent, "a AFTER 2024-03-01", "a BEFORE 2024-03") == [1, 0]
+    consistent = story(["2024-03-01T10:00", "2024-03-01TEV"], a=None)
+    assert accepted(consistent, "a AFTER 2024-03-01TEV", "a BEFORE 2024-03-01T10:00") == [1, 0]
 
 
 def test_links_cannot_reorder_anchors_even_through_an_undated_event():
-    own = story(a="2024-05-02", b=None, c="2024-05-01")
-    assert accepted(own, "a BEFORE b", "b BEFORE c", "c BEFORE b") == [1, 0, 1]
+    consistent = story(a="2024-05-02", b=None, c="2024-05-01")
+    assert accepted(consistent, "a BEFORE b", "b BEFORE c", "c BEFORE b") == [1, 0, 1]
 
 
 def test_events_of_one_day_can_be_ordered():
-    own = story(a="2024-05-09", b="2024-05-09")
-    assert accepted(own, "a BEFORE b", "b BEFORE t0") == [1, 1]
+    consistent = story(a="2024-05-09", b="2024-05-09")
+    assert accepted(consistent, "a BEFORE b", "b BEFORE t0") == [1, 1]
 
 
 def contradictions(document):
@@ -127,11 +131,11 @@ def test_given_pairs_all_get_a_label_without_their_own_being_read(model, sample)
             links=tuple(Link(link.target, link.source, "NONE") for link in document.links),
         )
         seen, unseen = annotator.pipe([document, blind], given="pairs")
-        assert [(own.source, own.target) for own in seen.links] == [
-            (own.source, own.target) for own in document.links
+        assert [(link.source, link.target) for link in seen.links] == [
+            (link.source, link.target) for link in document.links
         ]
-        assert [own.relation for own in seen.links] == [
-            inverse(own.relation) for own in unseen.links
+        assert [link.relation for link in seen.links] == [
+            inverse(link.relation) for link in unseen.links
         ]
         assert seen.events == unseen.events
         assert {link.relation for link in seen.links} <= POINT_ORDER.keys()
@@ -140,7 +144,7 @@ def test_given_pairs_all_get_a_label_without_their_own_being_read(model, sample)
 def test_linked_times_of_one_value_are_tied(annotator):
     text = "Rain fell on Monday. The bridge shut on Monday. It reopened on Thursday."
     links = annotator(text, "2024-05-09").links
-    ties = {(own.source, own.relation, own.target) for own in links if own.source[0] == "t"}
+    ties = {(link.source, link.relation, link.target) for link in links if link.source[0] == "t"}
     assert ties == {("t2", "SIMULTANEOUS", "t1"), ("t3", "SIMULTANEOUS", "t0")}
 
 

@@ -130,8 +130,8 @@ def test_stale_folds_are_not_reused(fits, bench, paper, gold, folder_of):
         (bench, paper, Data(bench.corpus(corrected))),
         (replace(bench, code="newer"), paper, data),
     ]
-    for own, recipe, corpus in runs:
-        own.run(recipe, corpus, ["events"])
+    for runner, recipe, corpus in runs:
+        runner.run(recipe, corpus, ["events"])
     assert len(fits) == 2 * len(runs)
 
 

@@ -69,12 +69,12 @@ def test_workers_give_the_same_figures(run, tmp_path, monkeypatch):
 
 
 def test_own_labels_own_split_and_what_was_inherited(run, gold, folder_of, capsys):
-    def own(document):
+    def relabelled(document):
         links = tuple(replace(link, relation="SOON") for link in document.links)
         events = tuple(replace(event, anchor=None) for event in document.events)
         return replace(document, links=links, events=events)
 
-    documents = list(map(own, gold.values()))
+    documents = list(map(relabelled, gold.values()))
     split = ("--corpus", folder_of("a", documents[:7]), "--test", folder_of("b", documents[7:]))
     frames = run("cv", *PAPER, *split)
     assert frames["labels-pair"]["label"][0] == "SOON"

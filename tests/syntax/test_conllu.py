@@ -63,7 +63,9 @@ def test_the_text_and_the_words_may_encode_accents_differently(in_text, in_words
     lines = (
         TREEBANK.replace("Prices", "Cafés").replace("don't", "dón't").replace("\tdo\t", "\tdó\t")
     )
-    mixed = (normalize(in_text if own[:1] == "#" else in_words, own) for own in lines.split("\n"))
+    mixed = (
+        normalize(in_text if line[:1] == "#" else in_words, line) for line in lines.split("\n")
+    )
     document = read_conllu("\n".join(mixed), "news")[0]
     parse = document.parse
     assert document.text.startswith(normalize(in_text, "Cafés fell"))

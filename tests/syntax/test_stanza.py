@@ -139,7 +139,9 @@ def test_each_document_of_a_batch_has_its_own_offsets(tiny):
     texts = ["", TEXTS[0], " \n\n ", f"\ufeff\x00  {TEXTS[1]}\r\r{TEXTS[2]}\n"] * 10
     found = parses(tiny, *texts)
     assert list(map(len, found)) == [0, 5, 0, 13] * 10
-    assert all(written(text, own) == own.words for text, own in zip(texts, found, strict=True))
+    assert all(
+        written(text, parse) == parse.words for text, parse in zip(texts, found, strict=True)
+    )
     assert [len(parse) for parse in parses(tiny, "", " ")] == [0, 0]
 
 

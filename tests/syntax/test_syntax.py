@@ -27,9 +27,13 @@ def parse(parser, text):
 
 
 def sentences(parser, text):
-    own = parse(parser, text)
-    groups = [list(tokens) for _, tokens in groupby(range(len(own)), own.sentences.__getitem__)]
-    return [" ".join(text[own.starts[group[0]] : own.ends[group[-1]]].split()) for group in groups]
+    parsed = parse(parser, text)
+    groups = [
+        list(tokens) for _, tokens in groupby(range(len(parsed)), parsed.sentences.__getitem__)
+    ]
+    return [
+        " ".join(text[parsed.starts[group[0]] : parsed.ends[group[-1]]].split()) for group in groups
+    ]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -73,14 +77,14 @@ def test_list_items_are_sentences(parser):
 
 @given(st.text(st.characters() | st.sampled_from(" \n.(\"'a\ud800"), max_size=60))
 def test_any_text_gives_well_formed_trees(parser, text):
-    own = parse(parser, text)
+    parsed = parse(parser, text)
     assert not any(
-        text[start:end].isspace() for start, end in zip(own.starts, own.ends, strict=True)
+        text[start:end].isspace() for start, end in zip(parsed.starts, parsed.ends, strict=True)
     )
-    assert (own.starts[1:] >= own.ends[:-1]).all()
-    assert ((own.heads < 0) | (own.sentences[own.heads] == own.sentences)).all()
-    leaves = [leaf for number in set(own.sentences) for leaf in own.tree(number).leaves()]
-    assert sorted(leaves) == sorted(own.words)
+    assert (parsed.starts[1:] >= parsed.ends[:-1]).all()
+    assert ((parsed.heads < 0) | (parsed.sentences[parsed.heads] == parsed.sentences)).all()
+    leaves = [leaf for number in set(parsed.sentences) for leaf in parsed.tree(number).leaves()]
+    assert sorted(leaves) == sorted(parsed.words)
 
 
 def test_text_without_punctuation_is_cut_into_sentences(parser):
@@ -91,9 +95,9 @@ def test_text_without_punctuation_is_cut_into_sentences(parser):
 
 
 def test_tags_and_dependencies(parser):
-    own = parse(parser, "The bank didn’t raise rates.")
-    assert own.tags == ["DT", "NN", "VBD", "RB", "VB", "NNS", "."]
-    assert own.relations == ["det", "nsubj", "aux", "advmod", "root", "obj", "punct"]
+    parsed = parse(parser, "The bank didn’t raise rates.")
+    assert parsed.tags == ["DT", "NN", "VBD", "RB", "VB", "NNS", "."]
+    assert parsed.relations == ["det", "nsubj", "aux", "advmod", "root", "obj", "punct"]
 
 
 @pytest.mark.parametrize(
@@ -117,8 +121,10 @@ def test_projected_phrases():
     tags = "PRP VBD IN PRP MD VB IN NNP .".split()
     relations = "nsubj root mark nsubj aux ccomp case obl punct".split()
     heads, zeros = np.array([1, -1, 5, 5, 5, 1, 7, 5, 1]), np.zeros(9, dtype=int)
-    own = Parse(words, zeros, zeros, tags, relations, heads, zeros, project(tags, relations, heads))
-    assert own.tree(0).pformat(margin=999) == (
+    parsed = Parse(
+        words, zeros, zeros, tags, relations, heads, zeros, project(tags, relations, heads)
+    )
+    assert parsed.tree(0).pformat(margin=999) == (
         "(ROOT (S (NP (PRP She)) (VP (VBD said) (SBAR (IN that) (S (NP (PRP it)) "
         "(VP (MD will) (VB open) (PP (IN in) (NP (NNP May))))))) (. .)))"
     )

@@ -17,7 +17,7 @@ def test_the_array_walks_agree_with_the_chains(parents):
     chains = trees.chains(parents, nodes)
     depths = trees.totals(parents, np.ones_like(parents))
     assert depths.tolist() == [*map(len, chains), 0]
-    assert trees.ancestors(parents, nodes, 3).tolist() == [[*own, -1, -1][:3] for own in chains]
+    assert trees.ancestors(parents, nodes, 3).tolist() == [[*chain, -1, -1][:3] for chain in chains]
     firsts, seconds = np.array(list(product(nodes, repeat=2))).T
     assert trees.forks(parents, depths, firsts, seconds).T.tolist() == [
         [len({*x} - {*y}), len({*y} - {*x})] for x, y in product(chains, repeat=2)

@@ -71,9 +71,9 @@ def test_no_cell_runs_as_a_formula(story, cell):
     )
     for separator in ",;":
         cells = [
-            own for row in csv.reader(io.StringIO(written), delimiter=separator) for own in row
+            cell for row in csv.reader(io.StringIO(written), delimiter=separator) for cell in row
         ]
-        assert not [own for own in cells if own.strip(' \t"').startswith(tuple("=+-@＝"))]
+        assert not [cell for cell in cells if cell.strip(' \t"').startswith(tuple("=+-@＝"))]
 
 
 @pytest.mark.parametrize(
@@ -96,4 +96,4 @@ def test_filters_keep_what_is_known_to_fit(story, filters, kept):
         ("Böhm sank it", "? 2024-05-09", "assumed"),
         ("Dock left the quay", "2024-05-09 ?", "assumed", "planned"),
     )
-    assert [own.subject for own in Selection(**filters).apply(document).events] == kept.split()
+    assert [event.subject for event in Selection(**filters).apply(document).events] == kept.split()
