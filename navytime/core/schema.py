@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct, defstruct
+from xxhash import xxh32_hexdigest
 
 from navytime.core.document import Anchor, Event, Link, Time
 
@@ -23,6 +24,11 @@ Offset = Annotated[int, Meta(ge=0)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Weight = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Days = tuple[date | None, date | None]
+
+
+def label_checksum(label: str) -> str:
+    """An anchor is saved both as days and as a label. This shows which of them was edited."""
+    return xxh32_hexdigest(label.encode(errors="replace"))
 
 
 def saved_fields(layer: type) -> list[str]:
@@ -43,6 +49,7 @@ def _record_of(layer: type, *extra: tuple[str, Any, Any], **json_types: Any) -> 
 AnchorRecord = _record_of(
     Anchor,
     ("label", str | None, None),
+    ("checksum", str | None, None),
     ("reasons", dict[str, Weight] | None, None),
     begin=Days,
     end=Days,

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
 from operator import attrgetter
 from typing import Any
 
@@ -11,9 +12,9 @@ from msgspec.structs import asdict
 
 from navytime.core.document import DCT_ID, Anchor, Document, Event, Link, Time
 from navytime.core.errors import InputError
-from navytime.core.quadruple import Bounds
-from navytime.core.schema import VERSION, VERSION_KEY, DocumentRecord
-from navytime.core.tanchor import write_tanchor
+from navytime.core.quadruple import Bounds, Quadruple
+from navytime.core.schema import VERSION, VERSION_KEY, DocumentRecord, label_checksum
+from navytime.core.tanchor import read_tanchor, write_tanchor
 
 # The first release wrote no version.
 _UNVERSIONED_KEYS = frozenset({"dct_source", "events", "times", "links"})
@@ -28,7 +29,9 @@ def is_saved(record: Mapping[str, Any]) -> bool:
 def with_layers(document: Document, record: Mapping[str, Any]) -> Document:
     """`document` with the events, times, links and other fields that `record` holds."""
     saved = _validated(record)
-    events = sorted(map(_event, saved.events), key=attrgetter("start"))
+    events = sorted(
+        (_event(event, document.dct) for event in saved.events), key=attrgetter("start")
+    )
     times = sorted((Time(**asdict(time)) for time in saved.times), key=attrgetter("start"))
     added_by_user = {key: value for key, value in record.items() if key not in _KEYS}
     document = replace(
@@ -56,15 +59,18 @@ def _validated(record: Mapping[str, Any]) -> DocumentRecord:
         raise InputError(f"{path}: {cause}" if path else cause) from None
 
 
-def _event(record: Any) -> Event:
+def _event(record: Any, dct: date | None) -> Event:
     values = asdict(record)
-    values["anchor"] = record.anchor and _anchor(record.anchor)
+    try:
+        values["anchor"] = record.anchor and _anchor(record.anchor, dct)
+    except ValueError as error:
+        raise InputError(f"the anchor of {record.id}: {error}") from None
     return Event(**values)
 
 
-def _anchor(record: Any) -> Anchor:
+def _anchor(record: Any, dct: date | None) -> Anchor:
     values = asdict(record)
-    label = values.pop("label")
+    del values["label"], values["checksum"]
     values.update(
         begin=Bounds(*record.begin),
         end=Bounds(*record.end),
@@ -72,9 +78,29 @@ def _anchor(record: Any) -> Anchor:
         reasons=tuple((record.reasons or {}).items()),
     )
     anchor = Anchor(**values)
-    # Corrected days no longer match the label, and the model's best guess must not outrank them.
-    is_corrected = label != write_tanchor(anchor.quadruple)
-    return replace(anchor, likely=None) if is_corrected else anchor
+    corrected = _correction(anchor.quadruple, record.label, record.checksum)
+    if corrected is None:
+        return anchor
+    # What the model concluded from its own date must not outrank the corrected one.
+    to_dct = corrected.relation_to_day(dct) if dct else anchor.to_dct
+    return replace(anchor, begin=corrected.begin, end=corrected.end, likely=None, to_dct=to_dct)
+
+
+def _correction(days: Quadruple, label: str | None, checksum: str | None) -> Quadruple | None:
+    """The date that a user gave by editing the days, the label or both; None if neither."""
+    label_of_days = write_tanchor(days)
+    are_days_edited = checksum not in (None, label_checksum(label_of_days))
+    if label is None or label == label_of_days:
+        return days if are_days_edited else None
+    if checksum in (None, label_checksum(label)):
+        return days
+    try:
+        labelled = read_tanchor(label)
+    except ValueError:
+        raise ValueError(f"its label {label!r} is not a date such as 2024-05-06") from None
+    if are_days_edited and labelled != days:
+        raise ValueError("its label and its begin and end were edited to different dates")
+    return labelled
 
 
 def _check_spans(document: Document) -> None:

@@ -23,6 +23,7 @@ SEPARATORS = ",\t;|"
 # What Python spends on holding a line, besides its characters.
 _LINE_COST = 100
 _DATE_CELL = re.compile(r"\s*(?:\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|\d\d? \w{3,9} \d{4})\b[^a-z]*")
+_ID_CELL = re.compile(r'[^\s"\d]*\d[^\s"]*\s*')
 
 # Scores a row by how many of the expected columns it names.
 Known = Callable[[list[str]], int]
@@ -171,6 +172,19 @@ def _are_rows(lines: list[tuple[int, str]], separator: str, width: int) -> bool:
     filled = [line for _, line in lines if line.strip()]
     if width < 2 or len(filled) < 2 or any(line.count(separator) < width - 1 for line in filled):
         return False
-    # Prose has commas on every line too, but not a column of dates.
+    # Prose has commas on every line too, but not a column of dates or ids.
     columns = zip(*(line.split(separator) for line in filled), strict=False)
-    return separator == "\t" or any(all(map(_DATE_CELL.fullmatch, cells)) for cells in columns)
+    return separator == "\t" or any(
+        all(map(_DATE_CELL.fullmatch, cells)) or _are_ids(cells, filled, separator)
+        for cells in columns
+    )
+
+
+def _are_ids(cells: Sequence[str], lines: Sequence[str], separator: str) -> bool:
+    """Whether these cells, one from each line, differ only in their numbers, as a7 and a12 do."""
+    if not all(map(_ID_CELL.fullmatch, cells)) or len(set(stripped(cells))) < len(cells):
+        return False
+    # A number such as 1,200 is not two cells.
+    split_number = re.compile(rf"\d{re.escape(separator)}\d{{3}}\b")
+    shapes = {re.sub(r"\d+", "0", cell) for cell in stripped(cells)}
+    return len(shapes) == 1 and not any(map(split_number.search, lines))

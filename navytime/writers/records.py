@@ -12,7 +12,7 @@ import msgspec
 
 from navytime.core.document import Anchor, Document, Event, Link, Time, rounded
 from navytime.core.quadruple import Bounds, Quadruple
-from navytime.core.schema import JSON_NAMES, VERSION, VERSION_KEY, saved_fields
+from navytime.core.schema import JSON_NAMES, VERSION, VERSION_KEY, label_checksum, saved_fields
 from navytime.core.tanchor import write_tanchor
 from navytime.readers.json_values import without_nan
 
@@ -81,15 +81,16 @@ def _anchor_record(anchor: Anchor) -> Record:
     record = _anchor_fields(anchor)
     record["confidence"] = rounded(anchor.confidence)
     record["likely"] = anchor.likely or anchor.begin
-    record["label"] = _label(anchor.begin, anchor.end)
+    record["label"], record["checksum"] = _label_and_checksum(anchor.begin, anchor.end)
     if reasons := record.pop("reasons"):
         record["reasons"] = {feature: rounded(weight) for feature, weight in reasons}
     return record
 
 
 @lru_cache(maxsize=4096)
-def _label(begin: Bounds, end: Bounds) -> str:
-    return write_tanchor(Quadruple(begin, end))
+def _label_and_checksum(begin: Bounds, end: Bounds) -> tuple[str, str]:
+    label = write_tanchor(Quadruple(begin, end))
+    return label, label_checksum(label)
 
 
 def _time_record(time: Time) -> Record:

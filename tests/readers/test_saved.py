@@ -77,6 +77,26 @@ def test_corrected_days_outrank_the_likely_ones_and_an_added_field_is_kept(recor
     assert (anchor["likely"], anchor["label"]) == (["2020-01-02"] * 2, "2020-01-02")
 
 
+NEW_DAYS = {"begin": ["2025-01-01", "2025-12-31"], "end": ["2025-01-01", "2025-12-31"]}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [NEW_DAYS, {"label": "2025"}, NEW_DAYS | {"label": "2025"}, NEW_DAYS | {"checksum": None}],
+)
+def test_a_date_is_corrected_by_its_days_or_its_label_or_both(record, edit):
+    record["events"][0]["anchor"] |= edit
+    anchor = AnnotatedDocument.from_dict(record).to_dict()["events"][0]["anchor"]
+    assert anchor["begin"] == anchor["end"] == anchor["likely"] == NEW_DAYS["begin"]
+    assert anchor["to_dct"] == "after"
+
+
+def test_two_corrections_that_disagree_are_refused(record):
+    record["events"][0]["anchor"] |= NEW_DAYS | {"label": "2019"}
+    with pytest.raises(InputError, match=r"the anchor of e1: .* edited to different dates"):
+        AnnotatedDocument.from_dict(record)
+
+
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
@@ -90,6 +110,7 @@ def test_corrected_days_outrank_the_likely_ones_and_an_added_field_is_kept(recor
         ("events.0.sentence", [0, 99], "the sentence of e1 must be [start, end] within"),
         ("events.0.anchor.begin", ["2024-05-06"], "events[0].anchor.begin: Expected array of len"),
         ("events.0.anchor.reasons", {"a": "inf"}, "events[0].anchor.reasons[...]: Expected"),
+        ("events.0.anchor.label", "soon", "the anchor of e1: its label 'soon' is not a date"),
         ("times.0.first_day", "6 May", "times[0].first_day: expected a day as YYYY-MM-DD"),
         ("links", [{"source": "e1", "target": "t9", "relation": "AFTER"}], "a link names 't9'"),
     ],

@@ -62,6 +62,20 @@ def test_a_quote_that_belongs_to_the_text_swallows_no_row(read):
     assert [row[2] for row in read(content, "news.tsv")] == texts
 
 
+@pytest.mark.parametrize(("header", "row"), [("id,text", "{0},{1}"), ("text,id", "{1},doc-{0}")])
+def test_two_stray_quotes_merge_no_rows_that_have_ids(read, header, row):
+    texts = ['"Never closed.', "It rose.", 'It grew by 5"']
+    rows = [row.format(number, text) for number, text in enumerate(texts, 9)]
+    assert [found[2] for found in read("\n".join([header, *rows]))] == texts
+
+
+@pytest.mark.parametrize(
+    "text", ["It cost 1,200\nIt fell", "It fell, hard.\n2,000 left, too.", "In May, 12\nIn June"]
+)
+def test_lines_with_commas_and_numbers_stay_one_cell(read, text):
+    assert read(f'text,id\n"{text}",7\n') == read(f'id,text\n7,"{text}"\n') == [(None, [], text)]
+
+
 def test_a_bad_row_is_named_and_the_rest_are_read(read):
     bad = b"2024-05-21,Post,It fell, and rose.\n03/04/2021,Post,x\n2024-05-22,\x81,x\nTotal\n"
     rows = read(CLEAN.encode().replace(b"2024-05-20", bad + b"2024-05-20"))
