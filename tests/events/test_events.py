@@ -95,7 +95,7 @@ def test_learned_status(annotator, status, sentence):
 
 def test_polarity_turns_only_on_the_event_itself(annotator):
     sentences = ["He did not [go].", "He failed to [go].", "He [went]."]
-    assert [marked(annotator, own).polarity for own in sentences] == ["NEG", "POS", "POS"]
+    assert [marked(annotator, sentence).polarity for sentence in sentences] == ["NEG", "POS", "POS"]
 
 
 @pytest.mark.parametrize("model", ["paper", "default"])

@@ -29,8 +29,8 @@ def story(times=(), **anchors):
     return ConsistentLinks(Document("", dct=date(2024, 5, 9), events=events, times=times))
 
 
-def accepted(consistent, *links):
-    return [consistent.add(*link.split()) for link in links]
+def accepted(known, *links):
+    return [known.add(*link.split()) for link in links]
 
 
 names = st.sampled_from("abcde")
@@ -38,31 +38,27 @@ names = st.sampled_from("abcde")
 
 @given(st.lists(st.tuples(names, st.sampled_from(list(POINT_ORDER)), names), max_size=14))
 def test_without_dates_a_story_accepts_what_the_point_algebra_accepts(links):
-    consistent, ordering = story(**dict.fromkeys("abcde")), Ordering()
-    assert [consistent.add(*link) for link in links] == [ordering.add(*link) for link in links]
+    known, ordering = story(**dict.fromkeys("abcde")), Ordering()
+    assert [known.add(*link) for link in links] == [ordering.add(*link) for link in links]
 
 
 def test_links_cannot_reorder_times():
-    consistent = story(["2024-03", "2024-03-01", "2024-04"], a=None, b=None)
-    assert accepted(consistent, "a IS_INCLUDED 2024-04", "a BEFORE b", "b BEFORE 2024-03") == [
-        1,
-        1,
-        0,
-    ]
-    consistent = story(["2024-03", "2024-03-01"], a=None)
-    assert accepted(consistent, "a AFTER 2024-03-01", "a BEFORE 2024-03") == [1, 0]
-    consistent = story(["2024-03-01T10:00", "2024-03-01TEV"], a=None)
-    assert accepted(consistent, "a AFTER 2024-03-01TEV", "a BEFORE 2024-03-01T10:00") == [1, 0]
+    known = story(["2024-03", "2024-03-01", "2024-04"], a=None, b=None)
+    assert accepted(known, "a IS_INCLUDED 2024-04", "a BEFORE b", "b BEFORE 2024-03") == [1, 1, 0]
+    known = story(["2024-03", "2024-03-01"], a=None)
+    assert accepted(known, "a AFTER 2024-03-01", "a BEFORE 2024-03") == [1, 0]
+    known = story(["2024-03-01T10:00", "2024-03-01TEV"], a=None)
+    assert accepted(known, "a AFTER 2024-03-01TEV", "a BEFORE 2024-03-01T10:00") == [1, 0]
 
 
 def test_links_cannot_reorder_anchors_even_through_an_undated_event():
-    consistent = story(a="2024-05-02", b=None, c="2024-05-01")
-    assert accepted(consistent, "a BEFORE b", "b BEFORE c", "c BEFORE b") == [1, 0, 1]
+    known = story(a="2024-05-02", b=None, c="2024-05-01")
+    assert accepted(known, "a BEFORE b", "b BEFORE c", "c BEFORE b") == [1, 0, 1]
 
 
 def test_events_of_one_day_can_be_ordered():
-    consistent = story(a="2024-05-09", b="2024-05-09")
-    assert accepted(consistent, "a BEFORE b", "b BEFORE t0") == [1, 1]
+    known = story(a="2024-05-09", b="2024-05-09")
+    assert accepted(known, "a BEFORE b", "b BEFORE t0") == [1, 1]
 
 
 def contradictions(document):
