@@ -7,15 +7,16 @@
 model-labelled verdicts by id, and `score` counts them. An id ends with a digest of what was judged,
 so a later draw shows which verdicts still hold.
 
-rows    200 lines of the key timelines of reader-dates-dev. A line is *clear* if a reader who knows
-        what its document is about can tell what happened, and to whom, without the sentence. It
-        is *faithful* if its words, names and reporter say nothing that the text does not. Its
-        date is measured elsewhere.
+rows    200 lines of the key timelines of reader-dates-dev. A line is *clear* if a reader who has
+        only its document's title or opening can tell what happened, and to whom. It is *faithful*
+        if its words, names, status and reporter say nothing that the text does not. Its date is
+        measured elsewhere.
 names   100 names that those lines have in place of the text's words. A name is *right* if it is
-        who or what the text means.
+        who or what the text means, with no stray words.
 merges  100 mentions that joined a line from another sentence, in the key timeline of silver, less
         November 2005, on which the rules were developed. Reprinted sentences do not count. A merge
-        is *right* if the two mentions tell of one happening.
+        is *right* if the two mentions tell of one happening. The fact is *kept* if the line is
+        also about that happening, and does not merely mention it.
 """
 
 import argparse
