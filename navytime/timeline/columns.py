@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from navytime.core.cells import distinct, one_line
 from navytime.core.document import Document
 from navytime.core.quadruple import BOUNDS
-from navytime.timeline.rows import Line, Sheet
+from navytime.timeline.rows import MergedRow, Sheet
 
 COLUMNS = (
     "when", "subject", "event", "object", "status", "basis", "confidence", "source", "sentence",
@@ -39,18 +39,18 @@ class Sources:
             for sheet in self.sheets
         ]
 
-    def of(self, line: Line) -> list[str]:
+    def of(self, line: MergedRow) -> list[str]:
         """The ids of the line's documents, then each of their columns."""
         if len(line.mentions) == 1:
             return self._cells[line.mentions[0][0]]
         columns = zip(*(self._cells[number] for number, _ in line.mentions), strict=True)
         return ["; ".join(filter(None, dict.fromkeys(values))) for values in columns]
 
-    def grid(self, lines: Iterable[Line]) -> Grid:
+    def grid(self, lines: Iterable[MergedRow]) -> Grid:
         header = [*COLUMNS, *["reasons"] * self.explained, *self.input_names]
         return Grid(header, map(self._line_cells, lines), BOUNDS)
 
-    def _line_cells(self, line: Line) -> list[Any]:
+    def _line_cells(self, line: MergedRow) -> list[Any]:
         row, (source, *inputs) = line.row, self.of(line)
         return [
             row.when, row.subject, row.event, row.object, row.status, row.basis, row.confidence,

@@ -12,7 +12,7 @@ from navytime.core.errors import InputError, UsageError, check_choice
 from navytime.core.quadruple import Bounds
 from navytime.readers.dates import read_period
 from navytime.timeline.merging import merge
-from navytime.timeline.rows import BASES, Line, Sheet
+from navytime.timeline.rows import BASES, MergedRow, Sheet
 
 STATUSES = ("asserted", "negated", "planned", "hypothetical", "alleged")
 EVENTS = ("key", "all")
@@ -25,7 +25,7 @@ Names = str | Iterable[str] | None
 class Chronology(NamedTuple):
     """The chosen lines in order, and how many more mentions would pass were they key facts."""
 
-    lines: list[Line]
+    lines: list[MergedRow]
     left_out: int
 
 
@@ -89,10 +89,10 @@ class Selection:
         minor = (row for sheet in sheets for row in sheet.rows if events == "key" and not row.key)
         return Chronology(
             list(filter(self.keeps, merge(sheets, events))),
-            sum(self.keeps(Line(row, [], [row])) for row in minor),
+            sum(self.keeps(MergedRow(row, [], [row])) for row in minor),
         )
 
-    def keeps(self, line: Line) -> bool:
+    def keeps(self, line: MergedRow) -> bool:
         """By the line's own date, basis and status, and by the names in any of its mentions."""
         row = line.row
         return (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from navytime.timeline.gists import Gist, dates_agree, doubt, gist_of, likeness
-from navytime.timeline.rows import BASES, Line, Row, Sheet
+from navytime.timeline.rows import BASES, MergedRow, Row, Sheet
 
 _NO_DAY = "~"
 _DATE_FIELDS = ("when", "bounds", "time", "basis", "confidence", "reasons", "date_words")
@@ -28,7 +28,7 @@ class Statement(NamedTuple):
     mentions: list[SourcedRow]
 
 
-def merge(sheets: Iterable[Sheet], events: str = "all") -> list[Line]:
+def merge(sheets: Iterable[Sheet], events: str = "all") -> list[MergedRow]:
     """The rows in date order. A repeated sentence gives one line wherever its dates agree.
 
     With `events="key"` only key facts are kept, and those of one happening share a line.
@@ -157,7 +157,7 @@ def _admits(happening: list[Statement], gist: Gist) -> bool:
     )
 
 
-def _happening_line(statements: list[Statement]) -> tuple[SourcedRow, Line]:
+def _happening_line(statements: list[Statement]) -> tuple[SourcedRow, MergedRow]:
     """The line, with the fullest wording and the tightest date; and the mention with that date."""
     # A headline is terse, and in the present tense.
     statements.sort(key=lambda statement: statement.gist.row.sentence[-1:].isalnum())
@@ -190,11 +190,11 @@ def _looseness(statement: Statement) -> tuple[object, ...]:
     return gist.latest - gist.earliest + doubt(row), not row.time, firmness, -row.confidence
 
 
-def _line(row: Row, mentions: list[SourcedRow], conflicts: Sequence[str] = ()) -> Line:
+def _line(row: Row, mentions: list[SourcedRow], conflicts: Sequence[str] = ()) -> MergedRow:
     if len(mentions) > 2:
         mentions = [mentions[0], *sorted(mentions[1:], key=lambda mention: mention.document)]
     places = [(mention.document, mention.row.id) for mention in mentions]
-    return Line(row, places, [mention.row for mention in mentions], conflicts)
+    return MergedRow(row, places, [mention.row for mention in mentions], conflicts)
 
 
 def _place(mention: SourcedRow) -> tuple[object, ...]:

@@ -20,7 +20,7 @@ from navytime.core.quadruple import Quadruple
 from navytime.timeline.columns import Sources
 from navytime.timeline.filters import EVENTS, STATUSES, Selection
 from navytime.timeline.merging import merge
-from navytime.timeline.rows import BASES, Line, Row, Sheet, to_sheet
+from navytime.timeline.rows import BASES, MergedRow, Row, Sheet, to_sheet
 from navytime.timeline.view import View
 from navytime.timeline.wording import attribution, in_words
 
@@ -95,7 +95,7 @@ def to_page(parts: Iterable[Sequence[Any]], view: View) -> Iterator[str]:
         for number in kept
     ]
 
-    def rows(lines: list[Line]) -> Iterator[tuple[Any, ...]]:
+    def rows(lines: list[MergedRow]) -> Iterator[tuple[Any, ...]]:
         for line, cells in zip(lines, sources.grid(lines).rows, strict=True):
             mentions = tuple((places[n], name) for n, name in line.mentions if name in shown[n])
             texts = attribution(line.row.reporter, line.row.status), *map(str, cells)
@@ -121,7 +121,7 @@ def to_page(parts: Iterable[Sequence[Any]], view: View) -> Iterator[str]:
     )
 
 
-def _shown_mentions(lines: Iterable[Line], selection: Selection) -> dict[int, dict[str, Row]]:
+def _shown_mentions(lines: Iterable[MergedRow], selection: Selection) -> dict[int, dict[str, Row]]:
     """For each document, the events whose text the page may show.
 
     A filtered page is made to be passed on. So of a line's mentions it takes only those that pass
@@ -132,7 +132,9 @@ def _shown_mentions(lines: Iterable[Line], selection: Selection) -> dict[int, di
     for line in lines:
         mentions = list(zip(line.mentions, line.rows, strict=True))
         if is_filtered and len(mentions) > 1:
-            passing = [(at, row) for at, row in mentions if selection.keeps(Line(row, [], [row]))]
+            passing = [
+                (at, row) for at, row in mentions if selection.keeps(MergedRow(row, [], [row]))
+            ]
             mentions = passing or mentions[:1]
         for (number, name), row in mentions:
             shown[number][name] = row

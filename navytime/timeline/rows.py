@@ -77,7 +77,7 @@ class Sheet(NamedTuple):
         return cls(source, columns, list(map(Row._make, rows)))
 
 
-class Line(NamedTuple):
+class MergedRow(NamedTuple):
     """A line of the timeline, which may stand for several rows.
 
     Each of its `mentions` is a document's number and an event's id, and `rows` has the row of
