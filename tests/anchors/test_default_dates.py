@@ -79,7 +79,7 @@ def test_a_stated_end(annotator, marked, end):
     anchor = event_of(annotator, marked).anchor
     assert lies_within(anchor.end, end)
     assert anchor.basis == "stated"
-    assert anchor.confidence >= 0.7
+    assert anchor.confidence >= 0.6
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,8 @@ _YEAR = 366
 _DRAWS = 32
 # A claim leaves this many of the draws outside its earliest day, and outside its latest.
 _LEFT_OUT = np.array([0, 2, 6, 14])
+# With so many draws that a reader can check, the likeliest of them is weighed as a claim too.
+_LEAST_CHECKABLE_DRAWS = 10
 # Probabilities add up in whole numbers, so that no event's sums depend on the batch.
 _CERTAIN = 1 << 20
 # So many events at a time keep their grids of draws and claims in the processor's cache.
@@ -58,23 +60,28 @@ def most_useful(
     """The claim with the highest expected worth. The confidence is the chance that it is sound.
 
     The best claim is often no candidate, but a range that covers several. So the claims to weigh
-    are ever wider ranges around the middle of the event's distribution.
+    are ever wider ranges around the middle of the event's distribution, and the likeliest
+    candidate that a reader can check.
     """
     drawn = _draws(candidates)
     # By bound, draw and event: the arithmetic then reads memory in order.
     truths = candidates.bounds.T.astype(np.int32, order="C").take(drawn, axis=1)
-    claims, events = _claims(truths), np.arange(len(creation))
-    blocks = [slice(start, start + _BLOCK) for start in range(0, len(events), _BLOCK)]
-    is_checkable = checkable[drawn]
-    weighed = [_weigh(truths[..., b], is_checkable[:, b], claims[..., b]) for b in blocks]
-    worth, soundness = np.concatenate(weighed, axis=-1)
-    best = (worth + caution * soundness).argmax(axis=0)
-    chosen = claims[:, best, events]
+    is_checkable, events = checkable[drawn], np.arange(len(creation))
 
     def likeliest(merits: NDArray[np.generic]) -> Indices:
         """Of the draws with the highest merit, the most probable."""
         ranks = np.add(merits, candidates.probabilities[drawn])
         return np.asarray(drawn[ranks.argmax(axis=0), events])
+
+    as_written = candidates.bounds[likeliest(is_checkable)].T.astype(np.int32)
+    around = _ranges_around(truths)
+    is_likely = is_checkable.sum(axis=0) >= _LEAST_CHECKABLE_DRAWS
+    claims = np.hstack([around, np.where(is_likely, as_written, around[:, 0])[:, None]])
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(events), _BLOCK)]
+    weighed = [_weigh(truths[..., b], is_checkable[:, b], claims[..., b]) for b in blocks]
+    worth, soundness = np.concatenate(weighed, axis=-1)
+    best = (worth + caution * soundness).argmax(axis=0)
+    chosen = claims[:, best, events]
 
     matches = truths == chosen[:, None]
     is_whole = matches.all(axis=0)
@@ -115,7 +122,7 @@ def _draws(candidates: Shortlist) -> Indices:
     )
 
 
-def _claims(truths: Days) -> Days:
+def _ranges_around(truths: Days) -> Days:
     """By bound, claim and event: each choice of earliest days with each choice of latest days."""
     ordered = np.sort(truths, axis=1)
     earliest, latest = _LEFT_OUT.repeat(len(_LEFT_OUT)), -1 - np.tile(_LEFT_OUT, len(_LEFT_OUT))

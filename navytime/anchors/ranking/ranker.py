@@ -29,7 +29,7 @@ _NEGLIGIBLE = 0.001
 # A later day than this was counted from the stand-in for an unknown creation day.
 _LAST_REAL_DAY = FAR_FUTURE.replace(year=FAR_FUTURE.year - 1000).toordinal()
 # A date is `stated` only if the model agrees that the sentence means it.
-_LEAST_TO_STATE = 0.7
+_LEAST_TO_STATE = 0.6
 
 
 @dataclass(frozen=True, kw_only=True)
