@@ -130,7 +130,7 @@ def test_without_a_creation_date_only_the_texts_dates_are_used(model):
         ),
         ("The firm has struggled since 2022.", "struggled", ["2022-01-01", ..., ..., ...]),
         (
-            "The ban lasted March 4 through March 8.",
+            "The ban lasted from March 4 through March 8.",
             "lasted",
             ["2024-03-04", ..., ..., "2024-03-08"],
         ),
@@ -147,6 +147,12 @@ def test_prepositions_bound_an_event(annotator, text, word, expected):
     bounds = zip((*anchor.begin, *anchor.end), expected, strict=True)
     assert [... if wanted is ... else day and str(day) for day, wanted in bounds] == expected
     assert anchor.basis == "stated"
+
+
+def test_a_range_needs_no_from(annotator):
+    lasted = annotator("The ban lasted March 4 through March 8.", "2024-10-15").events[-1]
+    days = [str(day) for bounds in lasted.anchor.quadruple for day in bounds]
+    assert days == ["2024-03-04", "2024-03-04", "2024-03-08", "2024-03-08"]
 
 
 @pytest.mark.parametrize("preposition", ["beyond", "into", "despite", "against"])
