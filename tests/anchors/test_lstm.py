@@ -118,7 +118,7 @@ def test_weights_that_do_not_fit_the_recipe_are_refused(folder, tmp_path):
 def test_what_cannot_be_trained_gets_one_line(sample, monkeypatch):
     with pytest.raises(InputError, match=r"nothing for anchors\.event_time to learn from"):
         fitted([replace(document, times=()) for document in sample], max_epochs=1)
-    with pytest.raises(UsageError, match="batch_size must be a whole number from 1 up; got 0"):
+    with pytest.raises(UsageError, match="batch_size: Expected `int` >= 1; the value is 0"):
         Pipeline(recipe(batch_size=0))
     with pytest.raises(UsageError, match="vectors: the recipe paper has no network"):
         with_network(read_recipe("paper"), vectors="glove.txt")
