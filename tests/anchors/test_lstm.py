@@ -123,6 +123,7 @@ def test_what_cannot_be_trained_gets_one_line(sample, monkeypatch):
     with pytest.raises(UsageError, match="vectors: the recipe paper has no network"):
         with_network(read_recipe("paper"), vectors="glove.txt")
     monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "navytime.anchors.neural.lstm")
     with pytest.raises(UsageError, match=r"pip install '\.\[neural\]'"):
         Pipeline(recipe())
 
