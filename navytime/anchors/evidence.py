@@ -8,7 +8,7 @@ import numpy as np
 
 from navytime.core.document import Event
 from navytime.core.periods import Period
-from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Source
+from navytime.core.quadruple import SR_LABELS, Evidence, Quadruple, Witness
 from navytime.core.relations import AFTER, BEFORE, EQUAL, POINT_ORDER
 from navytime.learning.classifier import Distribution, Floats
 from navytime.links.decoding import Proposals
@@ -67,7 +67,7 @@ class Testimony(NamedTuple):
 
     pairs: Pairs
     probabilities: Floats
-    source: Source
+    source: Witness
 
 
 def as_evidence(testimonies: Iterable[Testimony]) -> Iterator[tuple[int, Evidence]]:

@@ -12,12 +12,10 @@ from navytime.core.document import Document, Event
 from navytime.core.parse import Indices
 from navytime.core.settings import Probability
 from navytime.core.stage import Request
-from navytime.core.usefulness import OPEN
+from navytime.core.usefulness import OPEN, PRECISE_DAYS
 from navytime.learning.classifier import Classifier, Floats, LearnedStage
 from navytime.learning.tables import Table, Values, attribute, step
 from navytime.tables.mentions import Mentions, mentions_of
-
-_YEAR = 366
 
 
 class DatedEvents(Table):
@@ -101,7 +99,7 @@ class DatedEvents(Table):
         """About how many days the likeliest begin may lie on, from 0 for one to 5 for any."""
         likely = (anchor.likely or anchor.begin for anchor in self.anchors)
         days = [(last - first).days if first and last else OPEN for first, last in likely]
-        return np.digitize(days, [1, 8, 32, _YEAR, OPEN])
+        return np.digitize(days, [1, 8, 32, PRECISE_DAYS, OPEN])
 
     @attribute
     def sureness(self) -> Values:
@@ -161,4 +159,4 @@ def _label(event: Event) -> str:
     if not event.key:
         return "other"
     first, last = event.anchor.begin if event.anchor else (None, None)
-    return "dated" if first and last and (last - first).days < _YEAR else "undated"
+    return "dated" if first and last and (last - first).days < PRECISE_DAYS else "undated"

@@ -14,7 +14,7 @@ SR_NAMES = ("sr1", "sr2", "sr3", "sr4")
 # The name of the four SRs as one label, such as "before before after after".
 JOINT = "srs"
 BOUNDS = ("begin_earliest", "begin_latest", "end_earliest", "end_latest")
-Source = Literal["sr", "links"]
+Witness = Literal["sr", "links"]
 
 
 class Bounds(NamedTuple):
@@ -89,7 +89,7 @@ class Evidence(NamedTuple):
     event: str
     time: str
     probabilities: NDArray[np.float32]
-    source: Source
+    source: Witness
 
 
 def in_order(earlier: date | None, later: date | None) -> bool:

@@ -12,23 +12,25 @@ from numpy.typing import NDArray
 
 from navytime.core.quadruple import Quadruple
 
-Days = NDArray[np.signedinteger[Any]]
+Ordinals = NDArray[np.signedinteger[Any]]
 OPEN = 10_000_000
 _OPEN_BOUNDS = (-OPEN, OPEN, -OPEN, OPEN)
 # How many times narrower or wider than the true range a claim may be.
 TOLERANCE = 3
 _SPARE_DAYS = 2
+# A range of at most so many days dates an event "to a year or better".
+PRECISE_DAYS = 366
 
 
 class Range(NamedTuple):
-    earliest: Days
-    latest: Days
+    earliest: Ordinals
+    latest: Ordinals
 
     @property
-    def width(self) -> Days:
+    def width(self) -> Ordinals:
         return self.latest - self.earliest + 1
 
-    def shared_with(self, other: "Range") -> Days:
+    def shared_with(self, other: "Range") -> Ordinals:
         """How many days the two have in common. Not above zero if they have none."""
         return Range(
             np.maximum(self.earliest, other.earliest), np.minimum(self.latest, other.latest)
@@ -53,12 +55,12 @@ def to_day(ordinal: int) -> date | None:
     return date.fromordinal(ordinal) if abs(ordinal) < OPEN else None
 
 
-def ranges(quadruples: Days) -> list[Range]:
+def ranges(quadruples: Ordinals) -> list[Range]:
     """The begin's earliest and latest days, and the end's."""
     return [Range(quadruples[..., half], quadruples[..., half + 1]) for half in (0, 2)]
 
 
-def judge(truth: Days, claim: Days) -> Verdict:
+def judge(truth: Ordinals, claim: Ordinals) -> Verdict:
     """
     >>> may, year = np.array([121, 151, 121, 151]), np.array([1, 365, 1, 365])
     >>> [bool(holds) for holds in judge(may, year)], [bool(holds) for holds in judge(year, may)]

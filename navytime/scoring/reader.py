@@ -8,7 +8,7 @@ import numpy as np
 
 from navytime.core.document import Anchor, Document, Event
 from navytime.core.quadruple import Bounds
-from navytime.core.usefulness import judge, to_ordinals
+from navytime.core.usefulness import PRECISE_DAYS, judge, to_ordinals
 from navytime.scoring.scores import Counts
 
 READER_DATES = ("sound", "wrong", "right", "found")
@@ -16,7 +16,6 @@ READER = (*READER_DATES, "worthy", "kept", "status", "stated_wrong")
 # The measures that count faults, where less is better.
 FAULTS = ("wrong", "stated_wrong")
 BINS = 10
-_YEAR = 366
 _UNDATED = Anchor(Bounds(), Bounds(), basis="none", confidence=1.0)
 
 
@@ -80,7 +79,7 @@ def reader_decisions(gold: Document, system: Document) -> Iterator[Decision]:
 
 def _is_datable_key_fact(label: Event) -> bool:
     first, last = label.anchor.begin if label.anchor else Bounds()
-    return bool(label.key and first and last and (last - first).days < _YEAR)
+    return bool(label.key and first and last and (last - first).days < PRECISE_DAYS)
 
 
 def reader_counts(gold: Document, system: Document) -> dict[str, Counts]:

@@ -16,7 +16,7 @@ from navytime.learning.ranking import Block, Term
 from navytime.tables.tokens import Mask
 
 # For each shape, some labels of one classifier.
-Counted = tuple[tuple[str, ...], ...]
+LabelsByShape = tuple[tuple[str, ...], ...]
 
 
 class Shortlist(NamedTuple):
@@ -37,7 +37,7 @@ class Shortlist(NamedTuple):
         return Shortlist._make(column.take(candidates, axis=0) for column in self)
 
 
-def _scored_by(family: Family) -> Iterator[tuple[str, str, Counted]]:
+def _scored_by(family: Family) -> Iterator[tuple[str, str, LabelsByShape]]:
     """Each classifier with a say in a family's scores, the rows that it reads, and its labels."""
     labels = tuple(shape.labels for shape in family.shapes)
     yield family.event_scorer, "events", labels
@@ -65,7 +65,7 @@ def scorer_labels(families: tuple[Family, ...]) -> dict[str, tuple[str, ...]]:
 
 
 @cache
-def _incidence(labels: tuple[str, ...], counted: Counted) -> Floats:
+def _incidence(labels: tuple[str, ...], counted: LabelsByShape) -> Floats:
     return np.array([[label in each for each in counted] for label in labels], dtype=np.float32)
 
 

@@ -7,14 +7,13 @@ from numpy.typing import NDArray
 
 from navytime.anchors.ranking.candidates import Shortlist
 from navytime.core.parse import Indices
-from navytime.core.usefulness import OPEN, Days, judge, ranges
+from navytime.core.usefulness import OPEN, PRECISE_DAYS, Ordinals, judge, ranges
 from navytime.tables.tokens import Mask
 
 # What a date is worth if it is right; if it is right to a year or better; if it is the very one
 # that a reader would write; and if the reader can also check it against its sentence.
 # `caution` is what it is worth to be sound.
 _RIGHT, _PRECISE, _SAME, _CHECKABLE = 1.0, 3.0, 0.3, 9.0
-_YEAR = 366
 # An event's distribution is summed up by this many equally likely draws.
 _DRAWS = 32
 # A claim leaves this many of the draws outside its earliest day, and outside its latest.
@@ -96,10 +95,10 @@ def most_useful(
     return Choice(chosen.T.astype(int), confidences, likeliest(same_begins), np.stack(supports, 1))
 
 
-def _weigh(truths: Days, is_checkable: Mask, claims: Days) -> NDArray[np.float64]:
+def _weigh(truths: Ordinals, is_checkable: Mask, claims: Ordinals) -> NDArray[np.float64]:
     """By claim and event, summed over the draws: the worth but for soundness, and the soundness."""
     _, sound, right = judge(np.moveaxis(truths, 0, -1)[:, None], np.moveaxis(claims, 0, -1))
-    is_precise = truths[1] - truths[0] < _YEAR
+    is_precise = truths[1] - truths[0] < PRECISE_DAYS
     same = (truths[:, :, None] == claims[:, None]).all(axis=0)
 
     def count(holds: Mask) -> NDArray[np.float64]:
@@ -122,7 +121,7 @@ def _draws(candidates: Shortlist) -> Indices:
     )
 
 
-def _ranges_around(truths: Days) -> Days:
+def _ranges_around(truths: Ordinals) -> Ordinals:
     """By bound, claim and event: each choice of earliest days with each choice of latest days."""
     ordered = np.sort(truths, axis=1)
     earliest, latest = _LEFT_OUT.repeat(len(_LEFT_OUT)), -1 - np.tile(_LEFT_OUT, len(_LEFT_OUT))

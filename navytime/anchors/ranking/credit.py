@@ -6,7 +6,7 @@ from navytime.anchors.ranking.candidates import Candidates
 from navytime.anchors.ranking.families import OTHER
 from navytime.core.document import Event
 from navytime.core.parse import Indices
-from navytime.core.usefulness import OPEN, Days, Range, ranges, to_ordinals
+from navytime.core.usefulness import OPEN, Ordinals, Range, ranges, to_ordinals
 from navytime.learning.classifier import Floats
 
 # The higher, the more of the credit goes to the very closest candidates.
@@ -39,7 +39,7 @@ def credits(candidates: Candidates, exact: bool) -> list[Floats]:
     return grids
 
 
-def _closeness(truth: Days, claim: Days, creation: Indices) -> Floats:
+def _closeness(truth: Ordinals, claim: Ordinals, creation: Indices) -> Floats:
     begins, ends = (
         _likeness(true, claimed, creation)
         for true, claimed in zip(ranges(truth), ranges(claim), strict=True)

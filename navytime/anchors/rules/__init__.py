@@ -7,7 +7,7 @@ to trust a proposal and on which side of it the event lies.
 from collections.abc import Mapping
 
 from navytime.anchors.rules import arithmetic, lives, sentence, story
-from navytime.anchors.rules.clues import Clues, Proposal, Rule
+from navytime.anchors.rules.clues import AnchorRule, Clues, Proposal
 from navytime.core.errors import check_choice
 
 # Those whose period a reader can see, or work out, from the event's sentence or its heading.
@@ -22,7 +22,7 @@ _CHECKABLE = (
 )
 _OTHERS = (*arithmetic.RULES, *sentence.RULES, *story.RULES, *lives.RULES)
 # By name, the most specific first.
-RULES: dict[str, Rule] = {rule.__name__: rule for rule in (*_CHECKABLE, *_OTHERS)}
+RULES: dict[str, AnchorRule] = {rule.__name__: rule for rule in (*_CHECKABLE, *_OTHERS)}
 CHECKABLE = [rule.__name__ for rule in _CHECKABLE]
 
 __all__ = ["CHECKABLE", "RULES", "Clues", "Proposal", "rules_switched"]

@@ -269,4 +269,4 @@ class Clues:
         return np.asarray(np.where(previous >= 0, previous, following))
 
 
-Rule = Callable[[Clues], Proposal]
+AnchorRule = Callable[[Clues], Proposal]
