@@ -21,7 +21,7 @@ from navytime.core.resources import data_folder
 PATIENCE = 30
 
 
-class Source(NamedTuple):
+class PinnedFiles(NamedTuple):
     """The files that match `patterns` at a `commit` of a GitHub `repository`.
 
     They go side by side into one folder, unless they `keep_paths`.
@@ -34,10 +34,10 @@ class Source(NamedTuple):
     keep_paths: bool = False
 
 
-def sources() -> dict[str, Source]:
+def sources() -> dict[str, PinnedFiles]:
     """By the folder or file that each fills."""
     listed = tomllib.loads(Path(__file__).with_name("sources.toml").read_text(encoding="utf-8"))
-    return {folder: Source(**source) for folder, source in listed.items()}
+    return {folder: PinnedFiles(**source) for folder, source in listed.items()}
 
 
 def checksum(files: Iterable[Path]) -> str:
@@ -53,7 +53,7 @@ def files_below(path: Path) -> list[Path]:
     return [path] if path.is_file() else [file for file in path.rglob("*") if file.is_file()]
 
 
-def fetch(name: str, say: Callable[[str], None], source: Source | None = None) -> Path:
+def fetch(name: str, say: Callable[[str], None], source: PinnedFiles | None = None) -> Path:
     """The folder or file `name` under the data folder, downloaded first if it is missing.
 
     `NAVYTIME_MIRROR` names a place to use instead of GitHub.
@@ -77,11 +77,11 @@ def fetch(name: str, say: Callable[[str], None], source: Source | None = None) -
     return path
 
 
-def _is_one_file(source: Source, path: Path) -> bool:
+def _is_one_file(source: PinnedFiles, path: Path) -> bool:
     return bool(path.suffix) and not source.keep_paths
 
 
-def _download(url: str, source: Source, path: Path) -> None:
+def _download(url: str, source: PinnedFiles, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".download-") as scratch:
         checkout, fresh = Path(scratch, "checkout"), Path(scratch, "fresh")

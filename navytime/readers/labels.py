@@ -23,7 +23,7 @@ from navytime.readers.decoding import decode
 from navytime.readers.inputs import Complain
 from navytime.readers.json_values import json_values
 from navytime.readers.registry import kind_of
-from navytime.readers.sheets import read_table
+from navytime.readers.sheets import read_headerless, read_table, stripped
 
 _PAIR = ("document", "source", "target", "relation")
 _ANCHOR = ("document", "event", "anchor")
@@ -120,29 +120,34 @@ def corpus_label(place: str, fields: Sequence[str]) -> Label | None:
     raise ValueError(f"not a row of {_CORPORA}")
 
 
-def _fields(line: str) -> list[str]:
-    separator = next((mark for mark in "\t;," if mark in line), " ")
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip() for cell in cells if cell.strip()]
-
-
-def _is_in_a_corpus_layout(text: str) -> bool:
-    """Whether the first row is data. A header has no relation in its last column."""
+def _is_corpus_row(fields: Sequence[str]) -> bool:
+    """Whether these are data. A header has no relation in its last column."""
     try:
-        label = corpus_label("", next(filter(None, map(_fields, text.splitlines())), []))
-    except (ValueError, csv.Error):
+        label = corpus_label("", [field for field in fields if field])
+    except ValueError:
         return False
     return not isinstance(label, PairLabel) or relation_named(label.relation) in _RELATIONS
 
 
+def _headerless_rows(text: str) -> Iterator[tuple[str, list[str]]]:
+    lines = io.StringIO(text, newline="")
+    for place, cells in read_headerless(lines, _is_corpus_row, "\t;, "):
+        if fields := [cell for cell in stripped(cells) if cell]:
+            yield place, fields
+
+
+def _is_in_a_corpus_layout(text: str) -> bool:
+    _, first = next(_headerless_rows(text), ("", []))
+    return _is_corpus_row(first)
+
+
 def _headerless_labels(text: str, path: Path) -> Iterator[Label]:
-    for number, line in enumerate(text.splitlines(), 1):
-        place = f"{path}: line {number}"
+    for place, fields in _headerless_rows(text):
         try:
-            if (fields := _fields(line)) and (label := corpus_label(place, fields)):
+            if label := corpus_label(f"{path}: {place}", fields):
                 yield label
-        except (ValueError, csv.Error) as error:
-            raise InputError(f"{place}: {error}") from None
+        except ValueError as error:
+            raise InputError(f"{path}: {place}: {error}") from None
 
 
 def _text(path: Path) -> str:

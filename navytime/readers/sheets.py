@@ -80,6 +80,17 @@ def read_table(lines: Iterator[str], known: Known, likeliest: str = ",") -> tupl
     return header.names, _rows(chain(top[header.last_line :], lines), header)
 
 
+def read_headerless(
+    lines: Iterator[str], known: Known, likeliest: str = ","
+) -> Iterator[tuple[str, list[str]]]:
+    """Every row after its place, split at the separator that `known` scores best."""
+    top = _top(lines)
+    if any(line.strip() for line in top):
+        separator = best_header(_possible_headers(top, likeliest), known).separator
+        for number, _, cells in _split(enumerate(chain(top, lines), 1), separator):
+            yield f"line {number}", cells
+
+
 def _top(lines: Iterator[str]) -> list[str]:
     top = []
     for line in islice(lines, HEADER_LINES):

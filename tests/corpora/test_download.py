@@ -4,7 +4,7 @@ import pytest
 
 from navytime import InputError
 from navytime.corpora.catalogue import _FOLDERS
-from navytime.corpora.download import Source, checksum, fetch, files_below, sources
+from navytime.corpora.download import PinnedFiles, checksum, fetch, files_below, sources
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def source(tmp_path, monkeypatch):
     git("add", ".")
     git("commit", "-m", "Pinned")
     patterns = ["part-[01]/*.tml"]
-    pinned = Source(
+    pinned = PinnedFiles(
         "owner/corpus",
         git("rev-parse", "HEAD").strip(),
         patterns,
