@@ -16,9 +16,12 @@ _CLOCK = re.compile(r"T([01]\d|2[0-4])(?::(\d\d))?")
 _LIMIT = re.compile(r"\b(?:until|till|by|before|after|to|through|for)\W+(?:\w+\W+)?$", re.I)
 _APPROXIMATELY = r"(?:ca|circa|approx|approximately|about|around|at|from)\b"
 # What can stand before a stamp on its line, but for a date: bullets, brackets and "about".
-_BEFORE_STAMP = re.compile(rf"(?:\W|\d|{_APPROXIMATELY})*", re.I)
+_BEFORE_STAMP = re.compile(rf"(?:\W|\d(?!:\d\d)|{_APPROXIMATELY})*", re.I)
 # After a stamp, the line ends or a new statement starts. After "At 9:00," a sentence goes on.
-_AFTER_STAMP = re.compile(r"[ \t]*(?:$|[^\sa-z,.]|(?<=\d)[ \t]+[a-z])", re.M)
+# A note in brackets, such as the time in another zone, may come between.
+_AFTER_STAMP = re.compile(
+    r"(?:[ \t]*\([^()\n]*\))?+[ \t]*(?:$|[^\sa-z,.]|(?<=\d)[ \t]+[a-z])", re.M
+)
 _HEADING = re.compile(r"^[ \t#]*[^\W\d][^\n.:;,]{0,40}(?<!\s)[ \t\r]*(?=\n\s*\n)", re.M)
 _LONGEST_PREFIX = 40
 _DEEPEST = 6

@@ -9,6 +9,7 @@ import numpy as np
 
 from navytime.core.document import Document, Event
 from navytime.core.stage import Request, Stage
+from navytime.links.consistency import ConsistentLinks
 from navytime.tables.tokens import tokens_of
 from navytime.timeline.clauses import Clauses
 from navytime.timeline.clock import timings
@@ -32,10 +33,28 @@ class FactWriter(Stage):
         if not any(document.events for document in documents):
             return list(documents)
         reader = FactReader(documents)
-        return [
+        worded = [
             replace(document, events=tuple(reader.worded(number)))
             for number, document in enumerate(documents)
         ]
+        # Given pairs each need their label.
+        if request and request.given == "pairs":
+            return worded
+        return list(map(_without_outdated_links, documents, worded))
+
+
+def _without_outdated_links(before: Document, after: Document) -> Document:
+    """A log's stamp can narrow a date, and so rule out a link that fitted the wider one."""
+    if all(old.anchor is new.anchor for old, new in zip(before.events, after.events, strict=True)):
+        return after
+    then, now = ConsistentLinks(before), ConsistentLinks(after)
+    links = (
+        link
+        for link in after.links
+        if not then.add(link.source, link.relation, link.target)
+        or now.add(link.source, link.relation, link.target)
+    )
+    return replace(after, links=tuple(links))
 
 
 class FactReader:

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from navytime.core.document import Anchor, Document, Event
+from navytime.core.document import Anchor, Document, Event, Link
 from navytime.core.quadruple import Bounds
 from navytime.timeline.facts import FactWriter
 from navytime.timeline.filters import Selection
@@ -192,6 +192,10 @@ def test_about_follows_pronouns_and_surnames(worded):
             "The ferry left* at 09:15 and sank* at 14:10. Divers arrived*.",
             ["09:15", "14:10", None],
         ),
+        (
+            "At 15:40 (1340 GMT), the rand rose.\n\nGold fell*.\n\nAt 16:00 (1400 GMT), it fell.",
+            [None],
+        ),
         ("The port stayed* closed until 9:15 a.m.", [None]),
         ("At 9:15 a.m. the owner sold* the ferry that he bought*1990.", ["09:15", None]),
         (
@@ -214,7 +218,10 @@ def test_a_stamp_settles_the_day_of_an_event_that_may_lie_on_a_few(marked):
     days = Bounds(date(2024, 5, 7), DAY)
     filled, bought = log.events
     log = replace(log, events=(replace(filled, anchor=Anchor(days, days)), bought))
-    rows = to_sheet(FactWriter().predict([log])[0]).rows
+    links = Link("e1", "t0", "IS_INCLUDED"), Link("e2", "t0", "AFTER")
+    (log,) = FactWriter().predict([replace(log, links=links)])
+    assert log.links == links[1:]
+    rows = to_sheet(log).rows
     assert [row.when for row in rows] == ["8 May 2024, 09:15", "during 2024"]
 
 
