@@ -8,7 +8,7 @@ from navytime.core.errors import InputError
 def read(tmp_path):
     def vectors_of(text, wanted=()):
         (tmp_path / "glove.txt").write_bytes(text.encode())
-        return {k: own.tolist() for k, own in read_vectors(tmp_path / "glove.txt", wanted).items()}
+        return {k: row.tolist() for k, row in read_vectors(tmp_path / "glove.txt", wanted).items()}
 
     return vectors_of
 
