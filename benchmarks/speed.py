@@ -139,9 +139,10 @@ class Benchmark:
         for batch in self.batches():
             batch = timed("syntax", annotator.parser.predict, batch)
             request = Request()
-            # The anchors would ask for these first, and be charged for them.
-            timed("links", model.links.propose, batch, request)
             for name in STAGES:
+                # The anchors would ask for the labelers' beliefs, and be charged for them.
+                if name == "anchors":
+                    timed("links", model.links.propose, batch, request)
                 batch = timed(name, model.stages[name].predict, batch, request)
         for stage, taken in seconds.items():
             yield stage, f"{self.rate(taken)}, {taken / seconds.total():.0%} of the time"
