@@ -50,7 +50,9 @@ def read_conllu(text: str, name: str) -> list[Document]:
     sentences = list(_sentences(text))
     if not any(sentence.tokens for sentence in sentences):
         raise InputError("this CoNLL-U has no words")
-    starts = [index for index, own in enumerate(sentences) if index and own.opens("newdoc")]
+    starts = [
+        index for index, sentence in enumerate(sentences) if index and sentence.opens("newdoc")
+    ]
     return [
         _document(sentences[start:end], f"{name}-{number}" if starts else name)
         for number, (start, end) in enumerate(pairwise([0, *starts, len(sentences)]), 1)
@@ -147,7 +149,7 @@ def _find(form: str, written: str, start: int) -> tuple[int, Callable[[str], str
     """Where `form` comes next, or -1; and what respells accents as they are written there."""
     spellings = (str,) if form.isascii() else _SPELLINGS
     found = ((written.find(spell(form), start), spell) for spell in spellings)
-    return min((own for own in found if own[0] >= 0), key=itemgetter(0), default=(-1, str))
+    return min((place for place in found if place[0] >= 0), key=itemgetter(0), default=(-1, str))
 
 
 def _creation_date(sentence: _Sentence) -> date | None:

@@ -62,7 +62,9 @@ def _entry(word: str, tag: str) -> Lexeme:
         if table["forms"][found] == form:
             row = table["rows"][found]
             fields = (table[name].item(row) for name in Lexeme._fields)
-            return Lexeme._make(own.decode() if isinstance(own, bytes) else own for own in fields)
+            return Lexeme._make(
+                field.decode() if isinstance(field, bytes) else field for field in fields
+            )
     return Lexeme(word)
 
 
@@ -101,7 +103,7 @@ def build_table(wordnet: Any, path: Path) -> None:
 def _describe(lemma: str, senses: Sequence[Any], events: set[Any]) -> Lexeme:
     first, share = senses[0].synset(), -1
     # The least, as NLTK gives several paths in no fixed order.
-    path = min([own.name() for own in path] for path in first.hypernym_paths())
+    path = min([sense.name() for sense in path] for path in first.hypernym_paths())
     hypernym = path[: _HYPERNYM_DEPTHS.get(first.pos(), 0) + 1][-1]
     if first.pos() == "n":
         uses = [(sense.synset().lexname(), sense.count() + 0.5) for sense in senses]

@@ -69,7 +69,9 @@ class StanzaParser:
         texts = [_INVISIBLE.sub(" ", _LINE_END.sub("\n", doc.text)) for doc in documents]
         with self._lock:
             parses = map(_parse, self._pipeline.stream(texts, batch_size=BATCH_DOCUMENTS))
-            return [replace(doc, syntax=own) for doc, own in zip(documents, parses, strict=True)]
+            return [
+                replace(doc, syntax=parse) for doc, parse in zip(documents, parses, strict=True)
+            ]
 
 
 def _load(folder: Path, download_method: str | None = None) -> Any:
