@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 Product = TypeVar("Product")
 Item = Entry | InputError
 # Enough text to share the fixed cost of each array operation, and little enough to stream.
-BATCH_CHARACTERS = 300_000
+BATCH_CHARACTERS = 150_000
 BATCH_DOCUMENTS = 1000
 
 

@@ -47,12 +47,6 @@ class Column:
         return cls.of(starmap(function, combinations)).take(codes)
 
     @classmethod
-    def bag(cls, rows: Sequence[Sequence[object]]) -> "Column":
-        """Several values for each row."""
-        offsets = np.cumsum([0, *map(len, rows)], dtype=np.intp)
-        return replace(cls.of(chain.from_iterable(rows)), offsets=offsets)
-
-    @classmethod
     def measured(cls, names: Sequence[str], amounts: NDArray[np.float32]) -> "Column":
         """A bag of real-valued features: `amounts` has a column for each of `names`."""
         named = cls.of(names)

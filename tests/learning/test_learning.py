@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction import DictVectorizer
@@ -24,7 +26,8 @@ class Words(Table):
 
     @attribute
     def letters(self):
-        return Column.bag(self.words)
+        offsets = np.cumsum([0, *map(len, self.words)])
+        return replace(Column.of("".join(self.words)), offsets=offsets)
 
     @attribute
     def size(self):
