@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from navytime.tables.tokens import Mask
+from navytime.timeline.relatives import Relatives
 from navytime.timeline.reporters import Reporters
-from navytime.timeline.subtrees import LONGEST_PHRASE, Span, Subtrees, members
+from navytime.timeline.subtrees import LONGEST_PHRASE, Span, Subtrees, Wording, members
 
 LONGEST_CLIMB = 8
 LONGEST_OPENING = 9
@@ -34,23 +35,11 @@ _LIGHT_VERBS = set(
     """occur happen take begin start end hold launch make have give do suffer cause carry conduct
     undergo receive win reach sign file issue stage break come last commit experience""".split()
 )
-_RELATIVES = ("who", "whom", "which", "that", "whose", "where", "when", "whereby", "wherein")
 _NOUN_LINKS = {"nmod", "nmod:poss", "conj", "appos", "amod", "compound", "flat", "nmod:unmarked"}
 _UNBROKEN = {"compound:prt", "flat", "fixed", "punct"}
 _NEGATIONS = ("not", "n't", "never")
 _LINKS = {"mark", "case", "cc"}
 _HELPERS = {"aux", "aux:pass", "cop"}
-
-
-class Wording(NamedTuple):
-    """`context` is the clause around a noun that says too little alone."""
-
-    subject: list[Span]
-    predicate: list[Span]
-    object: list[Span]
-    context: list[Span]
-    # The head of the clause.
-    top: int
 
 
 class Step(NamedTuple):
@@ -73,10 +62,9 @@ class Clauses:
         self.conditional = members(subtrees.is_conditional)
         self.subjects = reporters.subjects | subtrees.nearest(related("expl"))
         self.marks = subtrees.nearest(related("mark", "case"))
-        self.with_object = members(subtrees.heading(related("obj", "ccomp", "xcomp")))
         self.with_helper = members(subtrees.heading(related(*_HELPERS)))
-        self.copular = members(subtrees.heading(related("cop")))
-        self.relatives = self._relative_words()
+        self.relatives = Relatives(subtrees, self.subjects, self.marks)
+        self.transitive = members(subtrees.heading(related("obj")))
 
         of_clause = subtrees.is_clause[tokens.heads]
         is_limit = subtrees.heading(related("case") & tokens.among("word", _LIMITS))
@@ -98,6 +86,7 @@ class Clauses:
         shares_object = (tokens.heads == np.arange(len(tokens)) - 2) & ~subtrees.heading(
             tokens.has("relation", "nsubj")
         )
+        shares_object &= related("cc")[tokens.shifted(-1)]
         # "Destroyed or damaged" does not say that anything was destroyed.
         is_alternative = subtrees.heading(related("cc") & tokens.among("word", ["or"]))
         is_alternative &= ~subtrees.heading(tokens.among("word", _NEGATIONS))[tokens.heads]
@@ -117,15 +106,6 @@ class Clauses:
         self._offsets: list[int] = (
             tokens.heads[kept].searchsorted(np.arange(len(tokens) + 1)).tolist()
         )
-
-    def _relative_words(self) -> dict[int, int]:
-        """The "who" or "where" of each relative clause that has one."""
-        tokens = self.subtrees.tokens
-        is_relative = tokens.among("word", _RELATIVES) & ~self.subtrees.related("mark", "det")
-        words = np.flatnonzero(is_relative)[::-1]
-        clauses = tokens.nearest_above(self.subtrees.related("acl:relcl", "advcl:relcl"))[words]
-        opens = words < clauses
-        return dict(zip(clauses[opens].tolist(), words[opens].tolist(), strict=True))
 
     def dependents(self, token: int) -> list[int]:
         """Those that a row may keep."""
@@ -168,9 +148,41 @@ class Clauses:
             return self._clause(self._climb(path, same_date), same_date)
         phrase, context = self.subtrees.noun_phrase(event), []
         if not has_participants:
-            whole = self._clause(self._climb(path, same_date), lambda token: False)
+            whole = self._clause(self._climb(path, same_date), _never)
             context = whole.subject + whole.predicate + whole.object
         return Wording([], phrase, [], context, event)
+
+    def missing_helper(self, wording: Wording, event: int) -> str:
+        """The "was" without which "the contract, signed in May," would read as an active."""
+        is_bare = self.tags[event] == "VBN" and self.relations[event] in ("acl", "advcl")
+        if not is_bare or event in self.with_helper or event in self.subjects:
+            return ""
+        if not wording.subject or event in self.transitive:
+            return ""
+        before = (token for first, last in wording.predicate for token in range(first, last + 1))
+        if any(self.tags[token] != "RB" for token in before if token < event):
+            return ""
+        first, last = wording.subject[0]
+        nouns = (
+            token for token in range(first, last + 1) if not first <= self.heads[token] <= last
+        )
+        noun = next((token for token in nouns if self.tags[token][:2] in ("NN", "PR", "CD")), last)
+        is_plural = self.tags[noun] in ("NNS", "CD") or self.words[noun] in ("they", "we", "you")
+        is_plural |= "and" in self.words[noun : last + 1] and any(
+            self.relations[dependent] == "conj" for dependent in self.dependents(noun)
+        )
+        return "were" if is_plural else "was"
+
+    def host_clause(self, clause: int) -> list[Span]:
+        """The clause before this one in its sentence, which says who its "they" or "it" is."""
+        host = self.heads[clause]
+        is_joined = self.relations[clause] in ("advcl", "conj") and host < clause
+        if not is_joined or self.tags[self.subjects.get(host, host)][:2] != "NN":
+            return []
+        whole = self._clause(self._climb([Step(host)], _never), _never)
+        end = self.subtrees.firsts[clause] - 1
+        spans = whole.subject + whole.predicate + whole.object
+        return [(first, min(last, end)) for first, last in spans if first <= end]
 
     def drop_date(self, wording: Wording, event: int, evidence: Iterable[int]) -> None:
         """Cuts off a date that ends the row, if it is among the times that date the event."""
@@ -221,7 +233,11 @@ class Clauses:
         if relation == "advcl":
             return clause in self.conditional or self._mark(clause) in ("to", "that", "so")
         if relation == "advcl:relcl":
-            return self.subjects.get(clause) == self.relatives.get(clause)
+            return self.subjects.get(clause) == self.relatives.pronouns.get(clause)
+        if relation == "acl:relcl" and clause not in self.relatives.pronouns:
+            # In "the rumour he took bribes", no gap is left for the noun.
+            is_whole = clause in self.subjects and clause in self.transitive
+            return is_whole and self.heads[clause] not in self.relatives.occasions
         if relation == "acl" and self._mark(clause) in _TEMPORAL_MARKS:
             return False
         return relation in ("acl", "csubj", "csubj:pass", "xcomp")
@@ -305,7 +321,7 @@ class Clauses:
         for dependent in moved:
             self._move(dependent, wording)
         if self.relations[top] == "acl:relcl" or (subject is None and self._describes_noun(top)):
-            self._name_antecedent(wording, event)
+            self.relatives.name_antecedent(wording, event)
         if self.words[event] == "born":
             self._stop_at_dash(wording.object, event)
         return wording
@@ -321,6 +337,9 @@ class Clauses:
         """Whether an "after" or an "and" has something in the row to link to."""
         head = self.heads[link]
         if link > head or (self.words[link] == "to" and self.relations[link] == "mark"):
+            return True
+        if head in self.relatives.copular and self._verb_group_start(head) < link:
+            # "Was on sale".
             return True
         return not all(step.passed for step in path[path.index(Step(head)) + 1 :])
 
@@ -362,7 +381,10 @@ class Clauses:
         elif (
             relation in ("ccomp", "xcomp")
             or dependent in self.conditional
-            or (first <= self.relatives.get(wording.top, -1) <= last and self.words[last] != "when")
+            or (
+                first <= self.relatives.pronouns.get(wording.top, -1) <= last
+                and self.words[last] != "when"
+            )
             or (
                 relation == "obl"
                 and self.words[first] in _SETTINGS
@@ -372,33 +394,6 @@ class Clauses:
         ):
             wording.object.extend(spans)
 
-    def _name_antecedent(self, wording: Wording, event: int) -> None:
-        """Puts the noun that a clause describes in the place of its "who", or in its gap."""
-        clause = wording.top
-        noun = self.heads[clause]
-        relative = self.relatives.get(clause)
-        if relative is not None and self.words[relative] in ("where", "wherein", "whereby"):
-            # The noun comes with its preposition, or not at all.
-            has_place = self._mark(noun) in ("in", "at", "on", "near")
-            last = min(self.subtrees.lasts[noun], relative - 1)
-            antecedent = self.subtrees.spans(noun, last=max(last, noun)) if has_place else []
-        else:
-            if self.relations[noun] == "appos" and self.tags[noun][:3] != "NNP":
-                noun = self.heads[noun]
-            if noun in self.copular and noun in self.subjects and noun not in self.marks:
-                noun = self.subjects[noun]
-            antecedent = self.subtrees.noun_phrase(noun, before=self.subtrees.firsts[clause])
-        if relative is None:
-            if not wording.subject:
-                wording.subject.extend(antecedent)
-            elif event not in self.with_object:
-                wording.object[:0] = antecedent
-            return
-        if self.words[relative] == "whose":
-            antecedent.append((relative, relative))
-        for spans in (wording.subject, wording.predicate, wording.object):
-            for index, (first, last) in enumerate(spans):
-                if first <= relative <= last:
-                    around = [(first, relative - 1), *antecedent, (relative + 1, last)]
-                    spans[index : index + 1] = [span for span in around if span[0] <= span[1]]
-                    return
+
+def _never(token: int) -> bool:
+    return False

@@ -13,7 +13,7 @@ from navytime.links.consistency import ConsistentLinks
 from navytime.tables.tokens import tokens_of
 from navytime.timeline.clauses import Clauses
 from navytime.timeline.clock import timings
-from navytime.timeline.hints import NameHints
+from navytime.timeline.hints import PRONOUNS, NameHints
 from navytime.timeline.reporters import Reporters
 from navytime.timeline.resolution import resolve
 from navytime.timeline.spelling import Speller
@@ -72,6 +72,7 @@ class FactReader:
         self.clauses = Clauses(self.subtrees, self.reporters, in_date)
         hints = NameHints(self.subtrees, in_date, documents)
         self.resolution = resolve(hints, self.reporters.subjects, documents)
+        self._impersonal = hints.impersonal
         self.speller = Speller(self.subtrees, self.resolution.references)
 
         firsts, lasts, heads = tokens.locate(document.events for document in documents)
@@ -108,8 +109,13 @@ class FactReader:
             subject = spell(text, wording.subject)
             predicate = spell(text, wording.predicate, subject)
             rest = spell(text, wording.object, f"{subject} {predicate}")
-            if wording.context:
-                rest = f"({spell(text, wording.context)})"
+            if event.status == "asserted" and (verb := self.clauses.missing_helper(wording, head)):
+                predicate = f"{verb} {predicate[:1].lower()}{predicate[1:]}"
+            context = wording.context
+            if subject.lower() in PRONOUNS and not self._is_dummy(subject, wording.top):
+                context = self.clauses.host_clause(wording.top)
+            if context:
+                rest = f"{rest} ({spell(text, context)})".lstrip()
             reporter = self._reporter(text, event, head, wording.top)
             if reporter and event.status == "planned" and reporter.lower() == subject.lower():
                 # A plan is its maker's word in any case.
@@ -136,11 +142,14 @@ class FactReader:
         # A speaker takes "the vote" for granted, and does not report it.
         if source is None and self.clauses.is_clause[top]:
             source = self.reporters.of(top)
-        if source is None or self._is_unknown(source):
+        if source is None or self._is_unknown(source) or self.tokens.tags[source][:2] == "VB":
             return None
         spans = self.subtrees.noun_phrase(source, before=top)
         # It will stand in the middle of a row.
         return self.speller.spell(text, spans, said=" ") or None
+
+    def _is_dummy(self, subject: str, clause: int) -> bool:
+        return subject.lower() == "it" and clause in self._impersonal
 
     def _is_unknown(self, token: int) -> bool:
         return self.tokens.tags[token] == "PRP" and token not in self.resolution.references

@@ -18,6 +18,7 @@ PRONOUNS = {
     "they": "they",
 }
 PARTICLES = ("de", "da", "di", "del", "der", "van", "von", "bin", "ibn", "al", "el", "la", "-", "&")
+LEGAL_FORMS = "inc inc. corp corp. co co. ltd ltd. plc llc ag gmbh".split()
 _PLACE_PREPOSITIONS = ("in", "at", "near", "into", "across", "throughout")
 _BODIES = ("noun.group", "noun.location", "noun.artifact", "noun.object")
 # A quotation that is not closed ends with its paragraph.
@@ -35,6 +36,8 @@ class NameHints:
         is_proper = tokens.has("tag", "NNP") & ~in_date
         joins = tokens.among("word", PARTICLES)
         in_name = is_proper | (joins & (is_proper | joins)[before] & (is_proper | joins)[after])
+        is_ending = tokens.among("word", LEGAL_FORMS) & is_proper
+        in_name |= tokens.among("word", [","]) & is_proper[before] & is_ending[after]
         firsts = np.flatnonzero(in_name & ~in_name[before])
         lasts = np.flatnonzero(in_name & ~in_name[after])
         # The last token of each run of proper nouns, by its first.
@@ -59,9 +62,11 @@ class NameHints:
         may_be_kind = is_proper | is_description
         self.bodies = members(tokens.among("supersense", _BODIES) & may_be_kind)
         self.groups = members(tokens.among("supersense", ["noun.group"]) & is_proper)
+        self.organisations = members(tokens.among("supersense", ["noun.group"]) & is_predicate)
         self.places = members(tokens.among("supersense", ["noun.location"]) & is_proper)
         # A word that the dictionary lacks, or knows as a person's.
         self.personal = members(tokens.among("supersense", ["", "noun.person"]) & is_proper)
+        self.transitive = members(heading(related("obj", "ccomp")))
         self.determined = members(heading(related("det")) & is_proper)
         is_located = heading(related("case") & tokens.among("word", _PLACE_PREPOSITIONS))
         self.located = members(is_located & is_proper)

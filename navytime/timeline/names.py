@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from navytime.timeline.hints import PARTICLES, PRONOUNS, NameHints
+from navytime.timeline.hints import LEGAL_FORMS, PARTICLES, PRONOUNS, NameHints
 
 _MALE = set(
     """mr mr. sir lord king prince duke emperor pope sheikh father son brother husband uncle nephew
@@ -19,7 +19,7 @@ _FEMALE = set(
     aunt niece grandmother granddaughter woman girl spokeswoman chairwoman businesswoman
     congresswoman actress widow girlfriend baroness countess""".split()
 )
-_TITLES = (_MALE | _FEMALE) - {"man", "son"} | set(
+_OFFICES = set(
     """dr dr. prof prof. professor president minister secretary senator sen sen. rep rep. governor
     gov gov. mayor judge justice general gen gen. colonel col col. major captain capt capt.
     lieutenant lt lt. sergeant sgt sgt. admiral commander marshal chancellor premier ambassador
@@ -27,10 +27,13 @@ _TITLES = (_MALE | _FEMALE) - {"man", "son"} | set(
     speaker leader attorney sheriff inspector detective coach manager ceo executive counsel
     plaintiff defendant appellant appellee petitioner respondent agent sultan tsar""".split()
 )
-_COMPANY_ENDINGS = set("inc corp co ltd plc llc ag gmbh corporation company limited".split())
+_TITLES = (_MALE | _FEMALE) - {"man", "son"} | _OFFICES
+_COMPANY_ENDINGS = {*LEGAL_FORMS, "corporation", "company", "limited"}
 _GENERATIONS = {"jr", "jr.", "sr", "sr.", "ii", "iii", "iv"}
 # A short first line, without a note such as "(painter)".
 _TITLE_LINE = re.compile(r"\s*([^\n(]{1,60}[^\s(.:!?,])[ \t]*(?:\([^\n()]*\))?[ \t\r]*\n\s*\n")
+# "Lane v. Reed", "Oslo–Bergen" and "F.2d" are nobody's names.
+_IMPERSONAL = re.compile(r"[\d–/&]| vs?\.? |(?<![JS]r)\.$")
 _MODIFIERS = ("compound", "amod")
 # In tokens. Whoever is named this early is what the text is about.
 _LEAD = 60
@@ -54,6 +57,8 @@ class Entity:
     # The full names that it goes by, if any.
     names: dict[str, None] = field(default_factory=dict)
     is_protagonist: bool = False
+    # Unlike "Vela Marine" or "Norda News", which the parser also takes for people.
+    has_rare_surname: bool = False
 
     @property
     def is_person(self) -> bool:
@@ -85,6 +90,8 @@ class Cast:
         self.references: dict[int, Reference] = {}
         # Whom or what the document is about, if its title is a name.
         self.topic: Entity | None = None
+        # The topic, once the text has called it a maker, an airline or the like.
+        self.business: Entity | None = None
         self._title_end = offset
         self._by_name: dict[tuple[str, ...], Entity] = {}
         self._by_surname: dict[str, dict[Entity, None]] = defaultdict(dict)
@@ -145,6 +152,8 @@ class Cast:
         is_surname = self.relations[last] == "flat" or words[last] in self._by_surname
         if words[last] in _TITLES and not is_surname:
             return head, last, Entity(pronoun_for(words[last]), keyword=words[last])
+        if words[first] in LEGAL_FORMS:
+            return head, last, Entity("it")
         start = last
         while start > first and words[start - 1] not in _TITLES:
             start -= 1
@@ -158,8 +167,7 @@ class Cast:
         if start == last - 1 and len(words[start].rstrip(".")) == 1 and self._bearers(last, ""):
             # An initial, or a heading's letter, before a name that is known.
             start = last
-        if is_flat and self.relations[start] == "nmod:desc":
-            start = max(start, self.heads[last])
+        start = self._past_description(start, last)
 
         entity: Entity | None
         if self._is_topic(first, last):
@@ -177,12 +185,38 @@ class Cast:
         elif (has_title and last not in hints.groups) or self._looks_personal(first, last, head):
             entity = self._person(words[start : last + 1], self.spelt(start, last))
             entity.is_protagonist |= first < self.offset + _LEAD
+            entity.has_rare_surname = last in hints.personal
             pronoun = pronoun or "person" * is_flat
         else:
             last, entity = self._body(first, last, head)
         if entity and pronoun:
             entity.learn(pronoun)
         return head, last, None if self.relations[head] in _MODIFIERS else entity
+
+    def _past_description(self, first: int, last: int) -> int:
+        """Where a person's name starts in "[Minister of] Trade Ann Lane" or "Swedish Ann Lane"."""
+        hints, beside = self.hints, self.hints.tokens.word_beside
+        opening = self.heads[last] if self.relations[last] == "flat" else first
+        is_description = self.relations[first] in ("nmod:desc", "amod")
+        if opening > first and beside(opening, -1) != "-":
+            first = opening if is_description or first not in hints.personal else first
+        link = first - 1 - (beside(first, -1) == "the")
+        if link > self.offset and self.words[link] in ("of", "for", "to"):
+            office = link - 1
+            if self.words[office] in _OFFICES and self.relations[last] == "flat":
+                return max(first, self._given_name(first, last))
+        return first
+
+    def _given_name(self, first: int, last: int) -> int:
+        """The word before the surname, its particles and any initials."""
+        token = last - 1
+        while token > first and (
+            self.words[token] in PARTICLES
+            or "-" in (self.words[token - 1], self.words[token + 1])
+            or len(self.words[token].rstrip(".")) == 1
+        ):
+            token -= 1
+        return token
 
     def _is_topic(self, first: int, last: int) -> bool:
         """Whether the name overlaps the title's words, however they are tagged here."""
@@ -210,7 +244,9 @@ class Cast:
         bearers = [
             entity
             for entity in islice(namesakes or (), _MOST_NAMESAKES)
-            if written != f" {entity.label} " and written in f" {entity.label} "
+            if written != f" {entity.label} "
+            and written in f" {entity.label} "
+            and (entity.pronoun in ("he", "she") or entity.has_rare_surname)
         ]
         has_generation = self.words[last] in _GENERATIONS
         return bearers[0] if len(bearers) == 1 and not has_generation else None
@@ -223,6 +259,8 @@ class Cast:
             return False
         is_thing = last in hints.bodies and self.relations[head][:5] != "nsubj"
         has_personal_word = first in hints.personal or last in hints.personal
+        if _IMPERSONAL.search(self.spelt(first, last)):
+            return False
         return self.relations[last] == "flat" or (has_personal_word and not is_thing)
 
     def _person(self, words: Sequence[str], label: str) -> Entity:
@@ -301,6 +339,17 @@ class Cast:
             return []
         if self.topic in namesakes:
             return [self.topic]
+        if word not in self._by_surname:
+            # Many share a given name, so it must be used as one uses a name that is known.
+            is_known = self.relations[token] in ("nsubj", "nsubj:pass", "nmod:poss")
+            is_known &= token not in self.hints.coordinated
+            return [
+                entity
+                for entity in bearers
+                if entity.pronoun in ("he", "she")
+                or (is_known and entity.has_rare_surname)
+                or not entity.label.lower().startswith(word)
+            ]
         return [entity for entity in bearers if entity.is_protagonist] or bearers
 
     def _body(self, first: int, last: int, head: int) -> tuple[int, Entity]:
@@ -332,12 +381,14 @@ class Cast:
         """What "the company" or "the court" means, if the text has named only one."""
         word = self.words[noun]
         entities = self._by_kind.get("company" if word == "firm" else word)
+        earlier = self.hints.earlier_uses[noun]
+        if not entities and word in ("company", "firm") and earlier < self.offset and self.business:
+            entities = self._by_kind["company"] = {self.business: None}
         if not entities:
             return None
         if self.topic in entities:
             entity = self.topic
         else:
-            earlier = self.hints.earlier_uses[noun]
             # "A lower court", in between, may be the one.
             if len(entities) > 1 or (earlier >= self.offset and earlier not in self._kind_tokens):
                 return None

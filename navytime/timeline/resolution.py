@@ -25,6 +25,8 @@ _LONGEST_GAP = 20
 _FARTHEST_USE = 200
 _ARTICLES = ("a", "an", "the")
 _MOST_CANDIDATES = 12
+_OBJECTS: tuple[str, ...] = ("obj", "iobj")
+_PARTICIPANTS = (*_OBJECTS, "nmod", "obl:agent", "nsubj", "nsubj:pass")
 
 
 class Resolution(NamedTuple):
@@ -129,6 +131,8 @@ class _Reading:
                     entity.learn(pronoun_for(word))
                 if not entity.is_person:
                     self.cast.describe(entity, noun)
+                    if entity is self.cast.topic and (is_human or noun in hints.organisations):
+                        self.cast.business = entity
             return None
         is_description = noun in hints.descriptions and word not in _VAGUE_KINDS
         if is_description and (entity := self.cast.read_description(noun) or self._fuller(noun)):
@@ -179,14 +183,18 @@ class _Reading:
             return Entity(pronoun)
         entity = mention.entity
         entity.learn(pronoun)
-        if label := entity.label or self._label(mention):
+        if label := self._label(mention):
             words = f"{label}'s" if self.tags[token] == "PRP$" else label
             self.references[token] = Reference(token, words, entity)
         return entity
 
     def _label(self, mention: Antecedent) -> str:
-        """A short phrase for one who has no name, such as "the pilot"; else nothing."""
+        """Its name, or else a short phrase such as "the pilot"; else nothing."""
         entity, noun = mention.entity, mention.token
+        if entity.label and (noun not in self.hints.determined or entity.label[:4] == "the "):
+            return entity.label
+        if " " in entity.label:
+            return f"the {entity.label.removeprefix('The ')}"
         first, last = self.hints.subtrees.noun_phrase(noun)[0]
         if last - first >= _LONGEST_LABEL:
             last = noun if noun not in self.hints.coordinated else last
@@ -221,7 +229,31 @@ class _Reading:
         if self._looks_ahead(token):
             return None
         mention = _antecedent(list(nearest_first), is_subject)
-        return mention if mention and (is_subject or mention.entity.names or topic) else None
+        if mention is None or self._is_contested(token, mention, pronoun):
+            return None
+        return mention if is_subject or mention.entity.names or topic else None
+
+    def _is_contested(self, token: int, mention: Antecedent, pronoun: str) -> bool:
+        """Whether someone who was mentioned since may be meant, though not as a subject.
+
+        In "A judge jailed a doctor. He was fined", it is the one acted on who is acted on again.
+        """
+        is_same_sentence = mention in self.sentences[-1][-_MOST_CANDIDATES:]
+        roles = _PARTICIPANTS
+        if self.relations[token] == "nsubj:pass":
+            is_doubtful, roles = self.relations[mention.token] == "nsubj", _OBJECTS
+        elif self.relations[token] == "nsubj":
+            is_doubtful = is_same_sentence and self.relations[self.heads[token]] == "advcl"
+        else:
+            is_doubtful = mention.entity.pronoun != pronoun
+        return is_doubtful and any(
+            other.token > mention.token
+            and other.entity is not mention.entity
+            and self.relations[other.token] in roles
+            and other.entity.pronoun in (pronoun, "person")
+            for sentence in self.sentences[-2:]
+            for other in sentence[-_MOST_CANDIDATES:]
+        )
 
     def _opens_paragraph(self, token: int) -> bool:
         """Whether a blank line comes before the token's sentence."""
@@ -256,16 +288,26 @@ class _Reading:
             if len(subjects) > 1 or not (self.heads[verb] == other or self.heads[other] == verb):
                 return None
         elif self.heads[verb] < 0 and len(self.sentences) > 1:
-            subjects = [mention for mention in self.sentences[-2] if mention.is_subject]
-            if len(subjects) != 1 or not subjects[0].is_main:
+            subjects = [
+                mention
+                for mention in self.sentences[-2]
+                if mention.is_subject and (mention.is_main or mention.entity.pronoun == pronoun)
+            ]
+            if len({mention.entity for mention in subjects}) != 1 or not subjects[0].is_main:
                 return None
-            if pronoun == "it" and not subjects[0].entity.names:
+            # After "the firm built a pier", "it" may as well be the pier.
+            has_object = self.heads[subjects[0].token] in self.hints.transitive
+            is_passive = self.relations[token] == "nsubj:pass"
+            if has_object and (is_passive or self.words[verb] == "became"):
+                return None
+            if pronoun == "it" and not subjects[0].entity.names and (has_object or not is_passive):
                 return None
         else:
             return None
-        (subject,) = subjects
+        subject = subjects[0]
         if subject.entity.names and subject.token in self.hints.coordinated:
-            return None
+            together = Entity("they", keyword=self.words[subject.token])
+            return subject._replace(entity=together) if pronoun == "they" else None
         return subject if (subject.entity.pronoun or "it") == pronoun else None
 
 

@@ -1,5 +1,7 @@
 """The phrase of each token of a batch, without the asides that a row can do without."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from navytime.core.parse import Indices
@@ -14,7 +16,19 @@ LONGEST_DESCRIPTION = 25
 CONDITIONS = ("if", "unless", "whether", "provided", "providing", "lest", "should")
 _BRACKETS = ("(", "[", "-lrb-")
 _PAUSES = (",", ";", ":", "-", "--", "–", "—")
+_TENSED_TAGS = ("VBD", "VBZ", "VBP", "MD")
 _ENCLOSING_TAGS = ("``", "''", "-LRB-", "-RRB-")
+
+
+class Wording(NamedTuple):
+    """`context` is the clause around a noun that says too little alone."""
+
+    subject: list[Span]
+    predicate: list[Span]
+    object: list[Span]
+    context: list[Span]
+    # The head of the clause.
+    top: int
 
 
 class Subtrees:
@@ -36,7 +50,7 @@ class Subtrees:
         levels = np.split(by_depth, np.flatnonzero(np.diff(tokens.depths[by_depth])) + 1)
         self._levels = [level[tokens.heads[level] >= 0] for level in reversed(levels)]
 
-        is_tensed = tokens.among("tag", ["VBD", "VBZ", "VBP", "MD"])
+        is_tensed = tokens.among("tag", _TENSED_TAGS)
         self.is_finite = is_tensed | self.heading(is_tensed & tokens.has("relation", "aux", "cop"))
         self.is_clause = (
             tokens.has("tag", "VB") & ~self.related("amod", "compound", "case")
@@ -44,6 +58,9 @@ class Subtrees:
         self.is_conditional = self.heading(self.related("mark") & tokens.among("word", CONDITIONS))
         is_word = ~self.related("punct") | tokens.among("tag", _ENCLOSING_TAGS)
         self.is_aside = self._asides(*self._extents(is_word))
+
+        is_preposition = self.related("case") & (np.arange(len(tokens)) < tokens.heads)
+        self._prepositions = self.nearest(is_preposition)
 
         firsts, lasts = self._extents(is_word & ~self.is_aside)
         self.firsts: list[int] = firsts.tolist()
@@ -91,12 +108,22 @@ class Subtrees:
         is_name = tokens.has("tag", "NNP")
         # "His wife, Ada," needs its second half; "Ada, his wife," does not.
         names_its_head = is_name & ~is_name[tokens.heads]
+        # The parser takes these for appositions: the second of "A, B and C", and the subject of
+        # "after the fall of Oslo, the League split", which no comma closes.
+        last_conjuncts = np.full(len(tokens), -1)
+        conjuncts = np.flatnonzero(related("conj") & is_name)
+        last_conjuncts[tokens.heads[conjuncts]] = conjuncts
+        is_listed = is_name & (last_conjuncts[tokens.heads] > lasts)
+        is_listed &= ~self.heading(related("det", "nmod"))
+        after = tokens.shifted(1)[lasts]
+        is_unclosed = tokens.among("tag", _TENSED_TAGS)[after] & (after >= 0)
+        is_description = related("appos") & is_set_off & ~is_listed & ~is_unclosed
         is_long = lasts - firsts >= LONGEST_DESCRIPTION
         is_circumstance = related("advcl") & ~self.is_conditional
         is_aside = (tokens.heads >= 0) & (
             (is_bracketed & ~related("punct", "nsubj", "nsubj:pass", "obj", "flat", "compound"))
             | related("parataxis", "discourse", "vocative", "advcl:relcl", "reparandum")
-            | (related("appos") & is_set_off & ~names_its_head & is_name[tokens.heads])
+            | (is_description & ~names_its_head & is_name[tokens.heads])
             | (related("acl", "acl:relcl") & is_set_off)
             | (related("acl:relcl", "appos") & is_long)
             | (is_circumstance & (is_set_off | (self.is_finite & is_long)))
@@ -130,6 +157,8 @@ class Subtrees:
     def noun_phrase(self, noun: int, before: int | None = None) -> list[Span]:
         """Without its preposition or possessive ending, and stopping short of `before`."""
         first, last = self.firsts[noun], self.lasts[noun]
+        # What comes before the preposition goes with it: "[a week after] the hearing".
+        first = max(first, self._prepositions.get(noun, first))
         while first < noun and self._is_link(first, noun):
             first += 1
         if before is not None and noun < before <= last:

@@ -65,7 +65,26 @@ def facts(document):
         ("They sued the firm that built* the bridge.", "The firm built the bridge"),
         ("They sold the house that the bank bought*.", "The bank bought the house"),
         ("Mira Okoro is a painter who moved* to Oslo.", "Mira Okoro moved to Oslo"),
-        ("They read a report issued* by the council.", "A report issued by the council"),
+        ("They read a report issued* by the council.", "A report was issued by the council"),
+        ("The old contract, signed* in March 2019, expires soon.", "The old contract was signed"),
+        ("Two boats, stolen* from the yard, sank.", "Two boats were stolen from the yard"),
+        ("The engine was on sale* in Norway.", "The engine was on sale in Norway"),
+        (
+            "He rescued two sailors, for which he was knighted*.",
+            "He was knighted",
+        ),
+        (
+            "Tom Reed was a teacher in the village who was arrested* by the army.",
+            "Tom Reed was arrested by the army",
+        ),
+        (
+            "The mill was bought* by Ana Ruiz, Tom Reed and Mira Okoro.",
+            "The mill was bought by Ana Ruiz, Tom Reed and Mira Okoro",
+        ),
+        (
+            "The union rejected the accusation it took* bribes.",
+            "The union rejected the accusation it took bribes",
+        ),
         ("A bomb exploded, killing* two guards.", "A bomb exploded, killing two guards"),
         (
             "The mayor ordered the crew to leave* the ship.",
@@ -87,6 +106,7 @@ def facts(document):
             "The port opened three days after a storm tore* a crane down.",
             "A storm tore a crane down",
         ),
+        ("The crowd marched*, blocked roads and burned tyres.", "The crowd marched"),
         ("At least six people died*.", "At least six people died"),
         (
             "However, the firm, which makes boats, also closed* its yard.",
@@ -108,6 +128,11 @@ def test_a_row_says_who_did_what_and_no_more_than_the_text(worded, text, fact):
 def test_a_row_does_not_lend_its_date_to_another_happening(worded):
     rows = facts(worded("Mira Okoro retired*1995 after winning*1990 the cup."))
     assert rows[1] == "Mira Okoro winning the cup"
+
+
+def test_a_noun_leaves_its_distance_from_another_event_to_its_clause(worded):
+    rows = facts(worded("Mr Okoro was dismissed*1995 a week after the hearing*1990."))
+    assert rows[1] == "The hearing (Mr Okoro was dismissed a week after the hearing)"
 
 
 @pytest.mark.parametrize(
@@ -158,7 +183,37 @@ def test_a_row_shows_its_status_and_who_says_so(worded, text, status, fact):
         ),
         ("Ana Díaz Ruiz founded a school. Díaz Ruiz retired*.", "Ana Díaz Ruiz retired"),
         ("A school bus hit a wall. The bus burned* out.", "The school bus burned out"),
+        ("Mira Okoro and Tom Reed met. They married*.", "Mira Okoro and Tom Reed married"),
+        ("The north pier is old. It was built* in 1890.", "The north pier was built"),
+        ("Norda Boats, Ltd. makes sails. It closed* a yard.", "Norda Boats, Ltd. closed a yard"),
+        (
+            "Minister of Trade Mira Okoro spoke. Okoro resigned* in May.",
+            "Mira Okoro resigned",
+        ),
+        (
+            "President of the United States Tom Okoro spoke. Okoro resigned* in May.",
+            "Tom Okoro resigned",
+        ),
+        (
+            "Norda Marine\n\nNorda Marine is a manufacturer of sails. The company closed* a yard.",
+            "Norda Marine closed a yard",
+        ),
+        (
+            "The Bank of Norda said that it had sold* the yard.",
+            "The Bank of Norda had sold the yard (according to the Bank of Norda)",
+        ),
         # Where it is not clear, the text's word stays.
+        ("A judge sentenced a doctor. He was fined* as well.", "He was fined as well"),
+        ("Norda Corp. built a ferry. It was launched* in May.", "It was launched"),
+        (
+            "William Okoro gave a talk. The boy was born* to William and Ann Reed.",
+            "The boy was born to William and Ann Reed",
+        ),
+        ("They built the Oslo–Bergen line. Bergen grew* fast.", "Bergen grew fast"),
+        (
+            "Tom Reed dismissed his deputy after he joined* a rival party.",
+            "He joined a rival party (Tom Reed dismissed his deputy)",
+        ),
         (
             "Norda Corp. sued Vela Corp. in May. The company lost* the case.",
             "The company lost the case",
