@@ -65,6 +65,11 @@ class Clauses:
         self.with_helper = members(subtrees.heading(related(*_HELPERS)))
         self.relatives = Relatives(subtrees, self.subjects, self.marks)
         self.transitive = members(subtrees.heading(related("obj")))
+        self.bare_passives = members(
+            tokens.among("tag", ["VBN"])
+            & related("acl", "advcl")
+            & ~subtrees.heading(related("obj", "nsubj", "nsubj:pass", "expl", *_HELPERS))
+        )
 
         of_clause = subtrees.is_clause[tokens.heads]
         is_limit = subtrees.heading(related("case") & tokens.among("word", _LIMITS))
@@ -153,11 +158,11 @@ class Clauses:
         return Wording([], phrase, [], context, event)
 
     def missing_helper(self, wording: Wording, event: int) -> str:
-        """The "was" without which "the contract, signed in May," would read as an active."""
-        is_bare = self.tags[event] == "VBN" and self.relations[event] in ("acl", "advcl")
-        if not is_bare or event in self.with_helper or event in self.subjects:
-            return ""
-        if not wording.subject or event in self.transitive:
+        """The "was" without which "the contract, signed in May," would read as an active.
+
+        `event` is one of `bare_passives`.
+        """
+        if not wording.subject:
             return ""
         before = (token for first, last in wording.predicate for token in range(first, last + 1))
         if any(self.tags[token] != "RB" for token in before if token < event):
@@ -286,7 +291,7 @@ class Clauses:
 
         who = [] if subject is None else self.subtrees.noun_phrase(subject, before=owner)
         hidden = 0
-        if self._hides_subject(top):
+        if top in self.marks and self._hides_subject(top):
             hidden = self._verb_group_start(top)
             who = [(self.marks[top] + 1, hidden - 1)]
 
@@ -300,7 +305,7 @@ class Clauses:
                 body.append((token, token))
                 is_dated = token == event or same_date(token)
                 for dependent in self.dependents(token):
-                    if dependent in on_path or dependent == subject or dependent < hidden:
+                    if dependent == subject or dependent in on_path or dependent < hidden:
                         continue
                     if is_dated and dependent in self.dates:
                         continue
@@ -341,6 +346,8 @@ class Clauses:
         if head in self.relatives.copular and self._verb_group_start(head) < link:
             # "Was on sale".
             return True
+        if head == path[-1].token:
+            return False
         return not all(step.passed for step in path[path.index(Step(head)) + 1 :])
 
     def _shared(self, passed: int, below: int, is_top: bool) -> list[Span]:

@@ -103,13 +103,14 @@ class FactReader:
         ):
             is_asserted = event.status in ("asserted", None)
             wording = self.clauses.wording(head, is_asserted, by_head, same_date)
-            if event.anchor:
+            if event.anchor and wording.object:
                 evidence = (time_head.get(name, -1) for name in event.anchor.evidence)
                 self.clauses.drop_date(wording, head, evidence)
             subject = spell(text, wording.subject)
             predicate = spell(text, wording.predicate, subject)
             rest = spell(text, wording.object, f"{subject} {predicate}")
-            if event.status == "asserted" and (verb := self.clauses.missing_helper(wording, head)):
+            is_bare = head in self.clauses.bare_passives and event.status == "asserted"
+            if is_bare and (verb := self.clauses.missing_helper(wording, head)):
                 predicate = f"{verb} {predicate[:1].lower()}{predicate[1:]}"
             context = wording.context
             if subject.lower() in PRONOUNS and not self._is_dummy(subject, wording.top):

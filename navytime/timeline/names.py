@@ -167,7 +167,8 @@ class Cast:
         if start == last - 1 and len(words[start].rstrip(".")) == 1 and self._bearers(last, ""):
             # An initial, or a heading's letter, before a name that is known.
             start = last
-        start = self._past_description(start, last)
+        if is_flat and start < last:
+            start = self._past_description(start, last)
 
         entity: Entity | None
         if self._is_topic(first, last):
@@ -196,15 +197,14 @@ class Cast:
     def _past_description(self, first: int, last: int) -> int:
         """Where a person's name starts in "[Minister of] Trade Ann Lane" or "Swedish Ann Lane"."""
         hints, beside = self.hints, self.hints.tokens.word_beside
-        opening = self.heads[last] if self.relations[last] == "flat" else first
+        opening = self.heads[last]
         is_description = self.relations[first] in ("nmod:desc", "amod")
         if opening > first and beside(opening, -1) != "-":
             first = opening if is_description or first not in hints.personal else first
         link = first - 1 - (beside(first, -1) == "the")
-        if link > self.offset and self.words[link] in ("of", "for", "to"):
-            office = link - 1
-            if self.words[office] in _OFFICES and self.relations[last] == "flat":
-                return max(first, self._given_name(first, last))
+        follows_link = link > self.offset and self.words[link] in ("of", "for", "to")
+        if follows_link and self.words[link - 1] in _OFFICES:
+            return max(first, self._given_name(first, last))
         return first
 
     def _given_name(self, first: int, last: int) -> int:
@@ -240,10 +240,12 @@ class Cast:
         namesakes = self._by_surname.get(self.words[last]) or self._by_given_name.get(
             self.words[last]
         )
+        if not namesakes:
+            return None
         written = f" {self.spelt(first, last)} "
         bearers = [
             entity
-            for entity in islice(namesakes or (), _MOST_NAMESAKES)
+            for entity in islice(namesakes, _MOST_NAMESAKES)
             if written != f" {entity.label} "
             and written in f" {entity.label} "
             and (entity.pronoun in ("he", "she") or entity.has_rare_surname)
@@ -259,9 +261,8 @@ class Cast:
             return False
         is_thing = last in hints.bodies and self.relations[head][:5] != "nsubj"
         has_personal_word = first in hints.personal or last in hints.personal
-        if _IMPERSONAL.search(self.spelt(first, last)):
-            return False
-        return self.relations[last] == "flat" or (has_personal_word and not is_thing)
+        is_likely = self.relations[last] == "flat" or (has_personal_word and not is_thing)
+        return is_likely and not _IMPERSONAL.search(self.spelt(first, last))
 
     def _person(self, words: Sequence[str], label: str) -> Entity:
         """The person with this full name. Middle names may come and go."""
@@ -297,7 +298,8 @@ class Cast:
         word, hints, beside = self.words[token], self.hints, self.hints.tokens.word_beside
         stands_alone = self.relations[head] not in _MODIFIERS and head not in hints.determined
         # In quotation marks it is the word itself that is meant.
-        stands_alone &= (beside(token, -1), beside(token, 1)) != ('"', '"')
+        if self.words[token - 1] == '"' and beside(token, -1) == beside(token, 1):
+            stands_alone = False
         if stands_alone and len(word) > 1 and (bearers := self._bearers(token, pronoun)):
             entity, written = bearers[0], self.spelt(token, token)
             if len(bearers) > 1 or (head in hints.located and token not in hints.personal):
@@ -313,15 +315,16 @@ class Cast:
             if self.relations[token] != "flat" or self.words[self.heads[token]] in _TITLES:
                 self.references[token] = Reference(token, entity.label, entity)
             return entity
-        written = self.spelt(token, token)
         if (word,) not in self._by_name:
+            written = self.spelt(token, token)
             is_personal = pronoun or (token in hints.personal and not written.isupper())
             label = self.spelt(first, token)
             self._by_name[(word,)] = Entity(
                 "" if is_personal else "it", label, written, {label: None}
             )
         entity = self._by_name[(word,)]
-        is_abbreviation = written.isupper() and not entity.label.lower().endswith(word)
+        is_shorter = not entity.label.lower().endswith(word)
+        is_abbreviation = is_shorter and self.spelt(token, token).isupper()
         if is_abbreviation and self.relations[head] not in _MODIFIERS:
             self.references[token] = Reference(token, entity.label, entity)
         return entity

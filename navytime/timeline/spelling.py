@@ -31,6 +31,12 @@ class Speller:
             return ""
         if len(spans) > 1:
             spans = self._joined(spans)
+        first, last = spans[0]
+        is_plain = self._next_reference[first] > last < first + LONGEST_PHRASE
+        if is_plain and len(spans) == 1 and not (said and self.openings[first] == first):
+            # Most parts are one stretch of the text as it is.
+            words = text[self.starts[first] : self.ends[last]]
+            return words if words.isalpha() else _tidied(words)
         line, room = "", LONGEST_PHRASE
         for first, last in spans:
             if self._next_reference[first] > last < first + room:
@@ -49,10 +55,7 @@ class Speller:
             if room < 0:
                 line += " …"
                 break
-        if _ENCLOSING.search(line):
-            # A mark whose partner was left out goes too.
-            line = _PAIRS.sub(lambda match: "" if match[1] else match[0], line)
-        return " ".join(line.split())
+        return _tidied(line)
 
     def _joined(self, spans: Sequence[Span]) -> list[Span]:
         """Neighbours become one span, so that they keep their spacing and the comma between."""
@@ -93,3 +96,10 @@ class Speller:
         opening = words.partition(" ")[0]
         is_plain = opening.istitle() and opening.lower() == self.words[token]
         return is_plain and self.tags[token] in _COMMON_TAGS
+
+
+def _tidied(line: str) -> str:
+    if _ENCLOSING.search(line):
+        # A mark whose partner was left out goes too.
+        line = _PAIRS.sub(lambda match: "" if match[1] else match[0], line)
+    return " ".join(line.split())
