@@ -5,7 +5,8 @@
 
 `draw` prints each item under its id, with the text needed to judge it. `rows-verdicts.tsv` holds
 model-labelled verdicts by id, and `score` counts them. An id ends with a digest of what was judged,
-so a later draw shows which verdicts still hold.
+so a later draw shows which verdicts still hold. Its rows and names were drawn with seed 1808, and
+its merges with seed 1.
 
 rows    200 lines of the key timelines of reader-dates-dev. A line is *clear* if a reader who has
         only its document's title or opening can tell what happened, and to whom. It is *faithful*
