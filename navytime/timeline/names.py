@@ -199,7 +199,7 @@ class Cast:
         hints, beside = self.hints, self.hints.tokens.word_beside
         opening = self.heads[last]
         is_description = self.relations[first] in ("nmod:desc", "amod")
-        if opening > first and beside(opening, -1) != "-":
+        if first < opening < last and beside(opening, -1) != "-":
             first = opening if is_description or first not in hints.personal else first
         link = first - 1 - (beside(first, -1) == "the")
         follows_link = link > self.offset and self.words[link] in ("of", "for", "to")

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pytest
 
 from navytime.core.document import Anchor, Document, Event, Link
@@ -325,3 +326,15 @@ def test_any_word_but_a_pronoun_can_be_an_event_and_stays_in_its_row(sample):
 def test_an_endless_sentence_gives_rows_of_bounded_length(worded):
     document = worded("The firm sold* " + "boats and cars and " * 300 + "bicycles.")
     assert len(document.events[0].object) < 1000
+
+
+def test_a_name_survives_a_parse_that_hangs_its_end_on_a_later_word(marked):
+    document = marked("Swedish Mira Okoro sold* boats.")
+    parse = replace(
+        document.parse,
+        tags=["NNP", "NNP", "NNP", "VBD", "NNS", "."],
+        relations=["amod", "nsubj", "flat", "root", "obj", "punct"],
+        heads=np.array([1, 3, 4, -1, 3, 3]),
+    )
+    (document,) = FactWriter().predict([replace(document, syntax=parse)])
+    assert facts(document) == ["Swedish Mira Okoro sold boats"]
