@@ -168,7 +168,8 @@ def test_the_controls_filter_and_the_view_is_kept_in_the_address(show, varied):
         page.get_by_text("Download CSV").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
     frame = navytime.to_frame(varied, start="2024", basis="stated", status="negated")
-    assert [row["subject"] for row in rows] == subjects(page) == frame.subject.tolist() != []
+    assert [row["subject"] for row in rows] == frame.subject.tolist() != []
+    assert subjects(page) == [name[0].upper() + name[1:] for name in frame.subject]
 
 
 def test_search_reaches_the_documents_columns_after_their_sentences(show, story):

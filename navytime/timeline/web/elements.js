@@ -18,9 +18,12 @@ const figure = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 function factOf({ subject, event, object, attribution }) {
-  const verb = make("b", {}, isolated(event));
+  // "eBay" and "example.org" keep their spelling.
+  const opening = (words) =>
+    words && words.replace(/^\p{Ll}(?=\p{Ll}*(\s|$))/u, (letter) => letter.toUpperCase());
+  const verb = make("b", {}, isolated(subject ? event : opening(event)));
   const part = (words) => words && isolated(words);
-  return joined([part(subject), verb, part(object), part(attribution)], " ");
+  return joined([part(opening(subject)), verb, part(object), part(attribution)], " ");
 }
 
 /** Call the action for the key that was pressed, unless it is one of the browser's shortcuts. */
