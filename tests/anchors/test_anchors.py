@@ -201,3 +201,13 @@ def test_min_confidence_keeps_only_the_probable(annotator, sample):
     dated = [any((*event.anchor.begin, *event.anchor.end)) for event in sure.events]
     assert dated == [event.anchor.confidence >= 0.9 for event in everything.events]
     assert set(dated) == {True, False}
+
+
+@pytest.mark.parametrize("model", ["default", "tempeval"])
+@pytest.mark.parametrize("when", ["on Monday", "yesterday", "last week", "last year"])
+def test_a_day_that_counts_from_an_unknown_one_takes_no_old_date(model, when):
+    document = navytime.load(model)(f"The mill opened on 3 March 1998. The mayor resigned {when}.")
+    anchors = {event.text: event.anchor for event in document.events}
+    assert all(anchors["opened"].begin)
+    assert not any((*anchors["resigned"].begin, *anchors["resigned"].end))
+    assert anchors["resigned"].basis == "assumed"

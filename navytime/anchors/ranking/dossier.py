@@ -15,6 +15,7 @@ from navytime.core.parse import Indices
 from navytime.core.quadruple import SR_LABELS, Bounds
 from navytime.learning.columns import Column
 from navytime.tables.mentions import Mentions
+from navytime.tables.tokens import Mask
 
 _SOURCES = ("sr", "links")
 _BELIEFS = [f"{source} sr{n} {label}" for source, n, label in product(_SOURCES, "1234", SR_LABELS)]
@@ -79,6 +80,22 @@ class Dossier:
         every = np.zeros(len(self.mentions), dtype=np.intp)
         np.bitwise_or.at(every, proposed.events, bits)
         return every
+
+    @cached_property
+    def count_from_unknown_day(self) -> Mask:
+        """By row, whether its sentence has only times such as "on Monday", and no creation date."""
+        mentions = self.mentions
+        shapes = mentions.column("value_shape")
+        dates = np.flatnonzero(
+            shapes.among(value for value in shapes.values if value[:4] == "XXXX")
+        )
+        has_unplaced, has_placed = (
+            np.isin(mentions.sentences, mentions.sentences[times])
+            for times in (dates, mentions.dated)
+        )
+        return np.asarray(
+            has_unplaced & ~has_placed & (mentions.days[:, 0] == FAR_FUTURE.toordinal())
+        )
 
     def rule_bits(self, events: Indices, firsts: Indices, lasts: Indices) -> Indices:
         """The rules that propose each period for its event."""

@@ -68,7 +68,15 @@ class Ranker:
         """The candidates that are probable enough to matter."""
         tables = zip(self.scorers, candidates.tables, strict=True)
         scores = [scorer.scores(table) for scorer, table in tables]
-        probabilities = ranking.probabilities(scores, candidates.blocks, len(candidates.events))
+        # What happened "on Monday", of no known week, owes nothing to the text's other dates.
+        is_adrift = candidates.dossier.count_from_unknown_day[candidates.events.sources, None]
+        blocks = [
+            block
+            if references is candidates.events
+            else block._replace(allowed=block.allowed & ~is_adrift[block.items])
+            for block, references in zip(candidates.blocks, candidates.references, strict=True)
+        ]
+        probabilities = ranking.probabilities(scores, blocks, len(candidates.events))
         return candidates.shortlist(probabilities, _NEGLIGIBLE)
 
     def predict(
