@@ -99,6 +99,15 @@ def test_what_came_before_a_dated_event_is_over_by_then(annotator):
     assert anchor.begin.latest <= date(2010, 12, 31)
 
 
+@pytest.mark.parametrize(
+    "marked",
+    ["The league has [banned] him for two years.", "He has been [suspended] for two years."],
+)
+def test_a_term_that_is_set_does_not_reach_back_from_today(annotator, marked):
+    anchor = event_of(annotator, marked).anchor
+    assert anchor.begin.latest >= date(2024, 1, 1)
+
+
 def test_what_a_complaint_says_is_alleged(annotator):
     assert event_of(annotator, "According to the complaint, he [took] a bribe.").status == "alleged"
     assert event_of(annotator, "[According] to the complaint, he took a bribe.") is None

@@ -17,6 +17,11 @@ _UNIT_DAYS = {"Y": YEAR, "M": _MONTH, "W": 7, "D": 1, "DE": 10 * YEAR, "CE": 100
 _CLOCK_DAYS = {"H": 1 / 24, "M": 1 / 1440, "S": 0}
 # Where the event above lies to the one that the word introduces.
 _SIDES = {"after": 1, "following": 1, "before": -1, "prior": -1, "ahead": -1}
+# After these, "for two years" is a term that is still to run.
+_SETTING_A_TERM = set(
+    "ban bar suspend disqualify exclude jail imprison sentence remand appoint elect hire sign book "
+    "extend renew lease loan grant approve postpone delay defer adjourn freeze".split()
+)
 _AMOUNT = re.compile(r"([\d.]+|X)(DE|CE|[A-Z])")
 # "The week after" is no time expression.
 _ONE_UNIT = {"day": 1, "morning": 1, "night": 1, "week": 7, "month": _MONTH, "year": YEAR}
@@ -178,10 +183,13 @@ def duration_start(clues: Clues) -> Proposal:
 
 def duration_so_far(clues: Clues) -> Proposal:
     """Its duration, counted back from the day of writing: "has lived here for ten years"."""
-    counted, verb_groups = Counted(clues), clues.mentions.column("verb_group")
+    counted = Counted(clues)
+    verb_groups, lemmas = map(clues.mentions.column, ("verb_group", "lemma"))
     for event, row, length in _lasting(clues):
-        is_perfect = verb_groups.value(event).startswith(("has ", "have ", "'ve "))
-        if is_perfect and clues.mentions.signals[row] == "for":
+        group = verb_groups.value(event)
+        is_perfect = group.startswith(("has ", "have ", "'ve "))
+        lies_ahead = group.endswith("VBN") and lemmas.value(event) in _SETTING_A_TERM
+        if is_perfect and not lies_ahead and clues.mentions.signals[row] == "for":
             counted.add_from(event, length, -1, [int(counted.days[event, 0])] * 2, row)
     return Proposal.of(counted.rows)
 
